@@ -1,0 +1,127 @@
+//! The command line. Results go to stdout, and all else to stderr.
+
+mod check;
+mod record;
+mod run;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::lab::files;
+use crate::scene::{Error, Scene};
+
+/// Draw 2D rigid-body scenes, get the textbook answer, and keep them as regression tests.
+#[derive(Parser)]
+#[command(name = "pivotlab", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit codes: 0 for success, 1 for a failed expectation, 2 for bad input or usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A scene to open in the editor
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene and print its probes or its events
+    Run(run::Arguments),
+    /// Check the expectations of scenes
+    Check(check::Arguments),
+    /// Write today's behaviour into a scene as expectations
+    Record(record::Arguments),
+}
+
+#[derive(Args, Clone, Default)]
+struct Settings {
+    /// Change a value, by its path in the file: parameters.mu=0.3, "bodies.crate.mass=2 kg"
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
+    settings: Vec<Setting>,
+}
+
+#[derive(Clone)]
+struct Setting {
+    key: String,
+    value: String,
+}
+
+fn setting(text: &str) -> Result<Setting, String> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, such as world.duration=5")?;
+    Ok(Setting { key: key.to_owned(), value: value.to_owned() })
+}
+
+impl Settings {
+    fn load(&self, path: &Path) -> Result<Scene, Error> {
+        let settings = self.settings.iter().map(|setting| (setting.key.as_str(), setting.value.as_str()));
+        let scene = files::load(path)?.read_with(settings)?;
+        scene.warnings().iter().for_each(|warning| say(format_args!("warning: {}: {warning}", path.display())));
+        Ok(scene)
+    }
+}
+
+/// How a command ended. A later one wins over an earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Failed = 1,
+    BadInput = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Scene(#[from] Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Unlike `eprintln!`, this survives a closed stderr.
+fn say(message: std::fmt::Arguments) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// The `pivotlab` program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        Some(Command::Run(arguments)) => run::main(&arguments),
+        Some(Command::Check(arguments)) => check::main(&arguments),
+        Some(Command::Record(arguments)) => record::main(&arguments),
+        None => edit(arguments.scene.as_deref(), &arguments.settings),
+    };
+    ExitCode::from(match result {
+        Ok(status) => status,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
+        Err(failure) => {
+            say(format_args!("error: {failure}"));
+            Status::BadInput
+        }
+    } as u8)
+}
+
+const WITHOUT_A_WINDOW: &str = "To run a scene without a window, use `pivotlab run SCENE`.";
+
+fn edit(path: Option<&Path>, settings: &Settings) -> Result<Status, Failure> {
+    if path.is_none() && !settings.settings.is_empty() {
+        return Err(Failure::Other("--set needs a scene to change".into()));
+    }
+    let scene = path.map(|path| settings.load(path)).transpose()?;
+    open_editor(scene, path).map_err(|cause| Failure::Other(format!("{cause}\n{WITHOUT_A_WINDOW}")))?;
+    Ok(Status::Success)
+}
+
+#[cfg(feature = "gui")]
+fn open_editor(_scene: Option<Scene>, _path: Option<&Path>) -> Result<(), String> {
+    Err("x".into())
+}
+
+#[cfg(not(feature = "gui"))]
+fn open_editor(_: Option<Scene>, _: Option<&Path>) -> Result<(), String> {
+    Err("this Pivotlab was built without the editor (the `gui` feature).".into())
+}

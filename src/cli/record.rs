@@ -1,0 +1,62 @@
+//! `pivotlab record`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::{Failure, Settings, Status, say};
+use crate::lab::{Baseline, Request, files};
+use crate::scene::Quantity;
+use crate::scene::keys::Range;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene file, which is changed in place
+    scene: PathBuf,
+    /// What to record [default: each moving body's place, and the energy]
+    #[arg(long = "probe", value_name = "P")]
+    probes: Vec<String>,
+    /// When to record it [default: twice while things move, and at the end]
+    #[arg(long = "at", value_name = "T", allow_hyphen_values = true)]
+    times: Vec<String>,
+    /// The difference to allow [default: 1e-6 of each probe's range]
+    #[arg(long, value_name = "X", allow_hyphen_values = true)]
+    within: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
+    let scene = arguments.settings.load(&arguments.scene)?;
+    let request = Request {
+        probes: arguments.probes.iter().map(|name| scene.probe_named(name)).collect::<Result<_, _>>()?,
+        times: arguments
+            .times
+            .iter()
+            .map(|text| scene.0.evaluate("--at", text, Quantity::Time, Range::NotNegative))
+            .collect::<Result<_, _>>()?,
+        within: arguments
+            .within
+            .as_ref()
+            .map(|text| scene.0.evaluate("--within", text, Quantity::Any, Range::NotNegative))
+            .transpose()?,
+    };
+    if let Some(time) = request.times.iter().find(|&&time| time > scene.duration()) {
+        return Err(Failure::Other(format!(
+            "{}: --at {time} is past the scene's duration of {} s",
+            arguments.scene.display(),
+            scene.duration()
+        )));
+    }
+    let baseline = Baseline::record(&scene, &request)?;
+    let document = baseline.document()?;
+    // A setting such as a longer duration could otherwise leave a file that does not open.
+    document.read()?;
+    files::save(&arguments.scene, &document.to_bytes())?;
+    if !arguments.settings.settings.is_empty() {
+        say(format_args!("note: --set is not saved, so give `pivotlab check` the same settings"));
+    }
+    let mut out = io::stdout();
+    baseline.changes().iter().try_for_each(|change| writeln!(out, "{change}"))?;
+    writeln!(out, "recorded {} expectations in {}", baseline.count(), arguments.scene.display())?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,220 @@
+//! `pivotlab run`. Rows are written as they are found, so memory does not grow with the run.
+
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::PathBuf;
+
+use super::{Failure, Settings, Status, say};
+use crate::lab::table::{Number, text_cell};
+use crate::lab::{Runner, files};
+use crate::physics::{Event, Moment, Stop};
+use crate::scene::keys::Range;
+use crate::scene::{BodyProbe, Probe, Quantity, Scene, SceneProbe, limits};
+
+/// JSON lists the events after the rows. Past this many bytes they wait in a temporary file.
+const EVENTS_IN_MEMORY: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Csv,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene file
+    scene: PathBuf,
+    /// A column to print, such as crate.x [default: each moving body's motion, and the energy]
+    #[arg(long = "probe", value_name = "P")]
+    probes: Vec<String>,
+    /// When to stop [default: the scene's duration]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    until: Option<String>,
+    /// The time between rows [default: the scene's step]
+    #[arg(long, value_name = "DT", allow_hyphen_values = true)]
+    every: Option<String>,
+    #[arg(long, value_enum, default_value = "csv", ignore_case = true)]
+    format: Format,
+    /// List the events. In CSV they take the place of the rows, with any probes read just after each
+    #[arg(long)]
+    events: bool,
+    /// Write to a file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+struct Job {
+    runner: Runner,
+    /// The first is the time.
+    columns: Vec<Probe>,
+    headings: Vec<String>,
+    until: f64,
+    every: f64,
+    has_warned: bool,
+}
+
+fn default_probes(scene: &Scene) -> Vec<String> {
+    use BodyProbe::{Angle, Spin, Vx, Vy, X, Y};
+    let motion =
+        scene.0.moving_bodies().flat_map(|body| [X, Y, Angle, Vx, Vy, Spin].map(|probe| Probe::Body(body, probe)));
+    motion.chain([Probe::Scene(SceneProbe::Mechanical)]).map(|probe| scene.0.names.of_probe(probe)).collect()
+}
+
+pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
+    let scene = arguments.settings.load(&arguments.scene)?;
+    let lists_events_alone = arguments.events && arguments.format == Format::Csv;
+    let mut headings = if arguments.probes.is_empty() && !lists_events_alone {
+        default_probes(&scene)
+    } else {
+        arguments.probes.clone()
+    };
+    headings.retain(|name| name != "time");
+    headings.insert(0, "time".into());
+    let time = |flag, text: &Option<String>, range| {
+        text.as_ref().map(|text| scene.0.evaluate(flag, text, Quantity::Time, range)).transpose()
+    };
+    let step = scene.0.world.settings.step;
+    let until = time("--until", &arguments.until, Range::NotNegative)?.unwrap_or(scene.duration());
+    let every = time("--every", &arguments.every, Range::Positive)?.unwrap_or(step);
+    if until / every.min(step) > limits::STEPS {
+        return Err(Failure::Other(format!(
+            "{}: the run has more steps or rows than the limit of {:e}",
+            arguments.scene.display(),
+            limits::STEPS
+        )));
+    }
+    let columns = headings.iter().map(|name| scene.probe_named(name)).collect::<Result<_, _>>()?;
+    let mut job = Job { runner: Runner::new(&scene)?, columns, headings, until, every, has_warned: false };
+    let mut write = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        match arguments.format {
+            Format::Csv if arguments.events => job.write_events_csv(&mut out)?,
+            Format::Csv => job.write_csv(&mut out)?,
+            Format::Json => job.write_json(&mut out, arguments.events)?,
+        }
+        Ok::<_, Failure>(out.flush()?)
+    };
+    match &arguments.output {
+        None => write(&mut io::stdout().lock())?,
+        Some(path)
+            if path
+                .canonicalize()
+                .is_ok_and(|path| arguments.scene.canonicalize().is_ok_and(|scene| scene == path)) =>
+        {
+            return Err(Failure::Other(format!("{}: the output would replace the scene itself", path.display())));
+        }
+        Some(path) => {
+            let mut file = files::Replacement::begin(path).map_err(|error| files::cannot_save(path, &error))?;
+            write(&mut file)?;
+            file.finish().map_err(|error| files::cannot_save(path, &error))?;
+        }
+    }
+    Ok(Status::Success)
+}
+
+fn write_record<W: Write>(out: &mut csv::Writer<W>, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+    out.write_record(cells).map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    })
+}
+
+impl Job {
+    fn step(&mut self, events: &mut Vec<Event>) -> Result<(), Failure> {
+        self.runner.step(events)?;
+        if !self.has_warned && self.runner.state.approximate_bodies() > 0 {
+            self.has_warned = true;
+            say(format_args!("note: some bodies are solved approximately, first at {:.3} s", self.runner.state.time));
+        }
+        Ok(())
+    }
+
+    fn for_each_row(
+        &mut self,
+        mut on_row: impl FnMut(&[f64]) -> io::Result<()>,
+        mut on_event: impl FnMut(&Event) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let (until, every, mut events) = (self.until, self.every, Vec::new());
+        // Rounding to 15 digits makes the third tenth of a second 0.3, not 0.30000000000000004.
+        let tidy = |time: f64| {
+            format!("{time:.14e}")
+                .parse()
+                .ok()
+                .filter(|tidy: &f64| (tidy - time).abs() <= f64::EPSILON * time)
+                .unwrap_or(time)
+        };
+        let times = (0_u64..)
+            .map(|row| tidy(row as f64 * every))
+            .take_while(|&time| time == 0.0 && until > 0.0 || time < until - 1e-9 * every);
+        for time in times.chain([until]) {
+            while self.runner.state.steps < self.runner.place_of(time).steps {
+                self.step(&mut events)?;
+                events.drain(..).try_for_each(|event| on_event(&event))?;
+            }
+            let mut pending = Vec::new();
+            let state = self.runner.state_at(time, &mut events, &mut pending)?;
+            on_row(&self.columns.iter().map(|&probe| self.runner.sample(&state).read(probe)).collect::<Vec<_>>())?;
+            if time == until {
+                pending.iter().try_for_each(&mut on_event)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_csv(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+        let mut out = csv::Writer::from_writer(out);
+        write_record(&mut out, self.headings.iter().map(|heading| text_cell(heading).into_owned()))?;
+        self.for_each_row(
+            |row| write_record(&mut out, row.iter().map(|&value| Number(value).to_string())),
+            |_| Ok(()),
+        )?;
+        Ok(out.flush()?)
+    }
+
+    fn write_events_csv(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+        let mut out = csv::Writer::from_writer(out);
+        let headings = ["time", "event", "pair"].into_iter().chain(self.headings[1..].iter().map(String::as_str));
+        write_record(&mut out, headings.map(|heading| text_cell(heading).into_owned()))?;
+        let (scene, until, mut events) = (self.runner.scene.clone(), self.until, Vec::new());
+        while self.runner.state.time < until {
+            let mut earlier = (self.columns.len() > 1).then(|| Runner::resume(&scene, self.runner.state.clone()));
+            self.step(&mut events)?;
+            for event in events.drain(..).filter(|event| event.time <= until) {
+                let pair = text_cell(&scene.0.names.of_pair(event.pair)).into_owned();
+                let mut cells = vec![Number(event.time).to_string(), event.kind.name().to_owned(), pair];
+                if let Some(earlier) = &mut earlier {
+                    let state = earlier.peek(Stop { offset: event.offset, moment: Moment::After }, &mut Vec::new())?;
+                    cells.extend(
+                        self.columns[1..].iter().map(|&probe| Number(earlier.sample(&state).read(probe)).to_string()),
+                    );
+                }
+                write_record(&mut out, cells)?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+
+    fn write_json(&mut self, out: &mut impl Write, has_events: bool) -> Result<(), Failure> {
+        use serde_json::json;
+        let units: Vec<&str> = self.columns.iter().map(|probe| probe.quantity().unit()).collect();
+        write!(out, "{{\"columns\":{},\"units\":{},\"rows\":[", json!(self.headings), json!(units))?;
+        let scene = self.runner.scene.clone();
+        let mut events = tempfile::spooled_tempfile(EVENTS_IN_MEMORY);
+        let (mut before_row, mut before_event) = ("\n", "\n");
+        self.for_each_row(
+            |row| write!(out, "{}{}", std::mem::replace(&mut before_row, ",\n"), json!(row)),
+            |event| {
+                if !has_events {
+                    return Ok(());
+                }
+                let entry = json!({ "time": event.time, "event": event.kind.name(), "pair": scene.0.names.of_pair(event.pair) });
+                events.write_all(format!("{}{entry}", std::mem::replace(&mut before_event, ",\n")).as_bytes())
+            },
+        )?;
+        write!(out, "\n],\"events\":[")?;
+        events.rewind()?;
+        io::copy(&mut events, out)?;
+        Ok(writeln!(out, "]}}")?)
+    }
+}

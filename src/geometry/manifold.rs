@@ -1,0 +1,238 @@
+//! Finds the points at which two convex pieces touch, or are about to.
+
+use arrayvec::ArrayVec;
+
+use super::feature::PointOnFace;
+use super::piece::Side;
+use super::{Feature, PiecePair, Vec2};
+
+/// Parting slower than this is rounding, and does not decide between two corners' faces.
+const PARTING_SPEED: f64 = 1e-9;
+
+/// How far past two corners to look for a third body, in tolerances: well clear of rounding, and
+/// far smaller than any body.
+const SEAM_PROBE: f64 = 1e4;
+
+pub struct Manifold {
+    /// The gap between the pieces. Beyond a corner of both it is a lower bound.
+    pub separation: f64,
+    /// Two when face lies on face. They share a normal.
+    pub features: ArrayVec<Feature, 2>,
+}
+
+/// A face that has the whole of the other piece on its outer side, give or take `separation`.
+#[derive(Clone, Copy)]
+pub(super) struct SeparatingFace {
+    /// The other piece's lowest point over the face.
+    pub lowest: PointOnFace,
+    pub separation: f64,
+}
+
+impl PiecePair<'_> {
+    /// The points within `margin` of touching. `is_filled` says whether a third body occupies a
+    /// place, which tells a seam from a real corner.
+    pub fn manifold(&self, margin: f64, is_filled: &dyn Fn(Vec2) -> bool) -> Manifold {
+        if self.first.piece.is_disc() || self.second.piece.is_disc() {
+            let (feature, separation) = self.nearest_to_disc();
+            return Manifold { separation, features: (separation <= margin).then_some(feature).into_iter().collect() };
+        }
+        let best = self.separating_face(margin, is_filled);
+        let features = if best.separation <= margin { self.clip(best.lowest, margin) } else { ArrayVec::new() };
+        Manifold { separation: best.separation, features }
+    }
+
+    /// The gap between the pieces. Beyond a corner of both it is a lower bound.
+    pub fn separation(&self) -> f64 {
+        if self.first.piece.is_disc() || self.second.piece.is_disc() {
+            return self.nearest_to_disc().1;
+        }
+        self.separating_faces().map(|face| face.separation).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    /// The shortest distance between the pieces, also from corner to corner.
+    pub fn distance(&self) -> f64 {
+        let separation = self.separation();
+        let is_polygon = |side| !self.side(side).piece.is_disc() && !self.side(side).piece.is_endless();
+        if separation <= 0.0 || !is_polygon(Side::First) || !is_polygon(Side::Second) {
+            return separation;
+        }
+        let mut least = f64::INFINITY;
+        for owner in [Side::First, Side::Second] {
+            for point in 0..self.side(owner).piece.points.len() {
+                for face in 0..self.side(owner.other()).piece.faces.len() {
+                    let over = self.over_face(PointOnFace::new(owner, point, face));
+                    let beyond = over.along.value - over.along.value.clamp(over.start, over.end);
+                    least = least.min(Vec2::new(beyond, over.height.value).norm());
+                }
+            }
+        }
+        least
+    }
+
+    pub(super) fn disc_side(&self) -> Side {
+        if self.first.piece.is_disc() { Side::First } else { Side::Second }
+    }
+
+    pub(super) fn disc_on_point(&self, point: usize) -> Feature {
+        match self.disc_side() {
+            Side::First => Feature::PointOnPoint { first: 0, second: point as u16 },
+            Side::Second => Feature::PointOnPoint { first: point as u16, second: 0 },
+        }
+    }
+
+    fn nearest_to_disc(&self) -> (Feature, f64) {
+        let owner = self.disc_side();
+        let (disc, other) = (self.side(owner), self.side(owner.other()));
+        let centre = other.frame.to_local(disc.frame.position);
+        let to_point = |point: usize| {
+            let distance = (centre - other.piece.points[point]).norm();
+            (self.disc_on_point(point), distance - disc.piece.radius - other.piece.radius)
+        };
+        if other.piece.is_disc() {
+            return to_point(0);
+        }
+        let (mut nearest, mut height) = (0, f64::NEG_INFINITY);
+        for (index, face) in other.piece.faces.iter().enumerate() {
+            let over = face.normal.dot(&(centre - face.origin));
+            if over > height {
+                (nearest, height) = (index, over);
+            }
+        }
+        let face = &other.piece.faces[nearest];
+        let along = face.direction().dot(&(centre - face.origin));
+        if along < face.start - self.tolerance {
+            to_point(nearest)
+        } else if along > face.end + self.tolerance {
+            to_point(other.piece.next(nearest))
+        } else {
+            (Feature::PointOnFace(PointOnFace::new(owner, 0, nearest)), height - disc.piece.radius)
+        }
+    }
+
+    fn separating_faces(&self) -> impl Iterator<Item = SeparatingFace> + '_ {
+        [Side::First, Side::Second].into_iter().flat_map(move |owner| {
+            let (points, faces) = (self.side(owner), self.side(owner.other()));
+            let centre = faces.frame.to_local(points.frame.position);
+            let count = if points.piece.is_endless() { 0 } else { faces.piece.faces.len() };
+            faces.piece.faces[..count].iter().enumerate().map(move |(index, face)| {
+                let normal = points.frame.rotation().undo(faces.frame.rotation().apply(face.normal));
+                let (mut lowest, mut height) = (0, f64::INFINITY);
+                for (point, local) in points.piece.points.iter().enumerate() {
+                    let over = normal.dot(local);
+                    if over < height {
+                        (lowest, height) = (point, over);
+                    }
+                }
+                SeparatingFace {
+                    lowest: PointOnFace::new(owner, lowest, index),
+                    separation: height + face.normal.dot(&(centre - face.origin)),
+                }
+            })
+        })
+    }
+
+    /// The face that best keeps two polygons apart.
+    ///
+    /// Where corner meets corner, several do equally well, and the pieces stay clear if they respect
+    /// any one of them. Then a face that they are leaving is best, next one that is not the hidden
+    /// side of a seam, and last the one approached most slowly.
+    pub(super) fn separating_face(&self, margin: f64, is_filled: &dyn Fn(Vec2) -> bool) -> SeparatingFace {
+        let none = SeparatingFace { lowest: PointOnFace::new(Side::First, 0, 0), separation: f64::NEG_INFINITY };
+        let (mut best, mut runner_up) = (none, none);
+        for face in self.separating_faces() {
+            if face.separation > best.separation {
+                (best, runner_up) = (face, best);
+            } else if face.separation > runner_up.separation {
+                runner_up = face;
+            }
+        }
+        let is_tied = |face: &SeparatingFace| face.separation >= best.separation - self.tolerance;
+        if best.separation > margin || !is_tied(&runner_up) || self.overlaps_along(best.lowest) {
+            return best;
+        }
+        let rank = |face: &SeparatingFace| {
+            let speed = self.parting_speed(face.lowest);
+            (speed > PARTING_SPEED, !self.leads_into_seam(face.lowest, is_filled), speed)
+        };
+        let ranked = self.separating_faces().filter(is_tied).map(|face| (rank(&face), face));
+        ranked.reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(best, |(_, face)| face)
+    }
+
+    /// The two ends of the other polygon's edge that most nearly lies on the face, in the order
+    /// in which the face passes them.
+    fn facing_edge(&self, lowest: PointOnFace) -> [PointOnFace; 2] {
+        let owner = self.side(lowest.owner);
+        let normal = self.side(lowest.owner.other()).face(lowest.face.into()).normal;
+        let normal = owner.frame.rotation().undo(normal);
+        let (after, before) = (usize::from(lowest.point), owner.piece.previous(lowest.point.into()));
+        let alignment = |edge: usize| owner.piece.faces[edge].normal.dot(&normal);
+        let edge = if alignment(after) < alignment(before) { after } else { before };
+        [owner.piece.next(edge), edge].map(|point| PointOnFace { point: point as u16, ..lowest })
+    }
+
+    /// Whether the contact reaches clearly onto the face, so that it is not corner against corner.
+    fn overlaps_along(&self, lowest: PointOnFace) -> bool {
+        let [low, high] = self.facing_edge(lowest).map(|end| self.over_face(end));
+        let is_flat = (low.height.value - high.height.value).abs() < SEAM_PROBE * self.tolerance;
+        is_flat && high.along.value.min(high.end) - low.along.value.max(low.start) > SEAM_PROBE * self.tolerance
+    }
+
+    /// Of the facing edge's points that touch the face's line, the one nearest to the face itself.
+    fn meeting_point(&self, lowest: PointOnFace) -> PointOnFace {
+        let distance = |end: PointOnFace| {
+            let over = self.over_face(end);
+            (over.along.value - over.along.value.clamp(over.start, over.end)).abs() + over.height.value.abs()
+        };
+        let [low, high] = self.facing_edge(lowest);
+        if distance(low) <= distance(high) { low } else { high }
+    }
+
+    fn parting_speed(&self, lowest: PointOnFace) -> f64 {
+        self.over_face(self.meeting_point(lowest)).height.rate
+    }
+
+    /// Whether sliding on along this face would take either corner straight into a third body.
+    fn leads_into_seam(&self, lowest: PointOnFace, is_filled: &dyn Fn(Vec2) -> bool) -> bool {
+        let meeting = self.meeting_point(lowest);
+        let (over, owner) = (self.over_face(meeting), self.side(meeting.owner));
+        let face = self.side(meeting.owner.other()).face(meeting.face.into());
+        let inward = face.direction() * (0.5 * (over.start + over.end) - over.along.value).signum();
+        let corner = owner.frame.position + owner.arm(meeting.point.into());
+        let probe = (inward + face.normal * 0.01) * (SEAM_PROBE * self.tolerance);
+        is_filled(corner + probe) || is_filled(corner - probe)
+    }
+
+    /// The ends of the stretch where the facing edge lies over the face. Each is a corner of one
+    /// polygon against a face of the other.
+    fn clip(&self, lowest: PointOnFace, margin: f64) -> ArrayVec<Feature, 2> {
+        let ends = self.facing_edge(lowest);
+        let over = ends.map(|end| self.over_face(end));
+        let mut kept: ArrayVec<(Feature, f64, f64), 2> = ArrayVec::new();
+        let (start, end) = (over[0].start, over[0].end);
+        if over[1].along.value < start - self.tolerance || over[0].along.value > end + self.tolerance {
+            return ArrayVec::new();
+        }
+        for index in 0..2 {
+            let along = over[index].along.value.clamp(start, end);
+            let (feature, gap) = if over[index].is_within(self.tolerance) {
+                (ends[index], over[index].height.value)
+            } else {
+                let face = usize::from(lowest.face);
+                let corner = if along == start { face } else { self.side(lowest.owner.other()).piece.next(face) };
+                let share = (along - over[0].along.value) / (over[1].along.value - over[0].along.value);
+                let gap = over[0].height.value + share * (over[1].height.value - over[0].height.value);
+                (PointOnFace::new(lowest.owner.other(), corner, ends[1].point.into()), gap)
+            };
+            if gap <= margin {
+                kept.push((Feature::PointOnFace(feature), along, gap));
+            }
+        }
+        // Two points a hair apart are one, and only the chosen face's normal is to be trusted.
+        if let [(_, a, _), (_, b, _)] = kept[..]
+            && (a - b).abs() < 8.0 * self.tolerance
+        {
+            return [Feature::PointOnFace(self.meeting_point(lowest))].into_iter().collect();
+        }
+        kept.into_iter().map(|(feature, ..)| feature).collect()
+    }
+}

@@ -1,0 +1,20 @@
+//! Shapes, their mass, where they touch and when they will.
+
+mod broad_phase;
+mod crossing;
+mod feature;
+mod frame;
+mod manifold;
+mod piece;
+mod shape;
+mod time_of_impact;
+mod vector;
+
+pub use broad_phase::{Bounds, overlapping_bounds};
+pub use crossing::{Reading, Span, bracketed_root};
+pub use feature::{Feature, Touch};
+pub use frame::Frame;
+pub use piece::{Piece, PiecePair, Placed};
+pub use shape::Shape;
+pub use time_of_impact::Sweep;
+pub use vector::{Rotation, Vec2, Vec3, cross, perp};

@@ -1,0 +1,159 @@
+//! Convex pieces: points and flat faces, which is all that contact needs to know of a shape.
+
+use super::{Bounds, Frame, Vec2, perp};
+
+/// A flat side. It runs counter-clockwise round its piece, from `start` to `end` along
+/// [`Face::direction`], measured from `origin`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Face {
+    pub origin: Vec2,
+    pub normal: Vec2,
+    pub start: f64,
+    pub end: f64,
+}
+
+impl Face {
+    #[inline]
+    pub fn direction(&self) -> Vec2 {
+        perp(self.normal)
+    }
+}
+
+/// A half-plane is one face, a disc is one point with a radius, and a polygon has face `i` running
+/// from point `i` to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub points: Vec<Vec2>,
+    pub radius: f64,
+    pub faces: Vec<Face>,
+}
+
+impl Piece {
+    pub fn half_plane() -> Self {
+        let face = Face { origin: Vec2::zeros(), normal: Vec2::y(), start: f64::NEG_INFINITY, end: f64::INFINITY };
+        Self { points: Vec::new(), radius: 0.0, faces: vec![face] }
+    }
+
+    pub fn disc(radius: f64) -> Self {
+        Self { points: vec![Vec2::zeros()], radius, faces: Vec::new() }
+    }
+
+    /// `corners` run counter-clockwise.
+    pub fn convex(corners: &[Vec2]) -> Self {
+        let face = |(index, &origin): (usize, &Vec2)| {
+            let edge = corners[(index + 1) % corners.len()] - origin;
+            let length = edge.norm();
+            Face { origin, normal: -perp(edge) / length, start: 0.0, end: length }
+        };
+        Self { points: corners.to_vec(), radius: 0.0, faces: corners.iter().enumerate().map(face).collect() }
+    }
+
+    #[inline]
+    pub fn is_disc(&self) -> bool {
+        self.faces.is_empty()
+    }
+
+    #[inline]
+    pub fn is_endless(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    #[inline]
+    pub fn next(&self, index: usize) -> usize {
+        if index + 1 == self.points.len() { 0 } else { index + 1 }
+    }
+
+    #[inline]
+    pub fn previous(&self, index: usize) -> usize {
+        if index == 0 { self.points.len() - 1 } else { index - 1 }
+    }
+}
+
+/// A piece where its body has put it.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub piece: &'a Piece,
+    pub frame: &'a Frame,
+}
+
+impl Placed<'_> {
+    /// From the centre of mass to a point, in world axes.
+    #[inline]
+    pub fn arm(&self, point: usize) -> Vec2 {
+        self.frame.rotation().apply(self.piece.points[point])
+    }
+
+    /// A face in world axes, with its origin measured from the centre of mass.
+    #[inline]
+    pub fn face(&self, index: usize) -> Face {
+        let (face, rotation) = (&self.piece.faces[index], self.frame.rotation());
+        Face { origin: rotation.apply(face.origin), normal: rotation.apply(face.normal), ..*face }
+    }
+
+    /// Negative inside. Beyond a corner it is a lower bound.
+    pub fn distance_to(&self, world: Vec2) -> f64 {
+        let local = self.frame.to_local(world);
+        if self.piece.is_disc() {
+            return local.norm() - self.piece.radius;
+        }
+        let heights = self.piece.faces.iter().map(|face| face.normal.dot(&(local - face.origin)));
+        heights.fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        if self.piece.is_endless() {
+            return Bounds::EVERYWHERE;
+        }
+        let points = (0..self.piece.points.len()).map(|point| self.frame.position + self.arm(point));
+        Bounds::around(points).padded(self.piece.radius)
+    }
+}
+
+/// One of the two members of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    First,
+    Second,
+}
+
+impl Side {
+    #[inline]
+    pub fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+}
+
+/// Two placed pieces. Collision normals point out of the second, toward the first.
+#[derive(Clone, Copy)]
+pub struct PiecePair<'a> {
+    pub first: Placed<'a>,
+    pub second: Placed<'a>,
+    /// Lengths that differ by less than this count as equal.
+    pub tolerance: f64,
+}
+
+impl<'a> PiecePair<'a> {
+    #[inline]
+    pub(super) fn side(&self, side: Side) -> Placed<'a> {
+        match side {
+            Side::First => self.first,
+            Side::Second => self.second,
+        }
+    }
+
+    /// The same pieces, somewhere else.
+    #[inline]
+    pub fn at<'b>(&self, frames: [&'b Frame; 2]) -> PiecePair<'b>
+    where
+        'a: 'b,
+    {
+        PiecePair {
+            first: Placed { piece: self.first.piece, frame: frames[0] },
+            second: Placed { piece: self.second.piece, frame: frames[1] },
+            tolerance: self.tolerance,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Finds when two moving pieces next meet, or a contact point runs off its face.
+
+use super::feature::PointOnFace;
+use super::{Feature, Frame, PiecePair, Reading, Span};
+
+/// More changes of separating face than this in one substep mean that the pieces are grazing.
+const MOST_FACE_CHANGES: usize = 12;
+
+/// A pair of pieces followed through a short time, in which neither turns far.
+pub struct Sweep<'a> {
+    pub start: PiecePair<'a>,
+    pub end: PiecePair<'a>,
+    pub duration: f64,
+    /// Both frames at any time from 0 to `duration`.
+    pub frames_at: &'a dyn Fn(f64) -> [Frame; 2],
+}
+
+impl Sweep<'_> {
+    /// The first time at which the pair's contact points change, given those now held closed.
+    pub fn next_change(&self, closed: &[Feature]) -> Option<f64> {
+        let has_disc = self.start.first.piece.is_disc() || self.start.second.piece.is_disc();
+        let meeting = match closed {
+            [] if has_disc => self.disc_meets(),
+            [] => self.polygons_meet(),
+            // Convex pieces that touch at a corner meet again only by laying a face down.
+            [Feature::PointOnFace(corner)] if !has_disc => {
+                self.first_point_down(&self.start, 0.0, *corner, Some(corner.point)).map(|(time, _)| time)
+            }
+            _ => None,
+        };
+        earliest(closed.iter().map(|&feature| self.runs_off(feature)).chain([meeting]))
+    }
+
+    fn slack(&self) -> f64 {
+        0.5 * self.start.tolerance
+    }
+
+    fn read<T>(&self, time: f64, gauge: impl Fn(&PiecePair) -> T) -> T {
+        let [first, second] = (self.frames_at)(time);
+        gauge(&self.start.at([&first, &second]))
+    }
+
+    fn span(&self, start: &PiecePair, from: f64, gauge: impl Fn(&PiecePair) -> Reading) -> Span {
+        Span { times: [from, self.duration], readings: [gauge(start), gauge(&self.end)] }
+    }
+
+    fn crossing(&self, gauge: impl Fn(&PiecePair) -> Reading) -> Option<f64> {
+        self.span(&self.start, 0.0, &gauge).first_crossing(self.slack(), |time| self.read(time, &gauge).value)
+    }
+
+    fn disc_meets(&self) -> Option<f64> {
+        let owner = self.start.disc_side();
+        let other = self.start.side(owner.other()).piece;
+        let points = (0..other.points.len()).map(|point| match self.start.disc_on_point(point) {
+            Feature::PointOnPoint { first, second } => {
+                self.crossing(|pair| pair.squared_gap(first.into(), second.into()))
+            }
+            Feature::PointOnFace(_) => None,
+        });
+        let faces = (0..other.faces.len()).map(|face| {
+            let feature = PointOnFace::new(owner, 0, face);
+            let is_on_face = |pair: &PiecePair| {
+                let over = pair.over_face(feature);
+                over.is_within(pair.tolerance) && over.height.value > -pair.side(owner).piece.radius
+            };
+            // A disc that starts beside the face, under its line, gets to it over a corner.
+            let begins = self.start.over_face(feature);
+            if begins.height.value < -self.start.tolerance && !is_on_face(&self.start) {
+                return self.crossing_after_rising(feature).filter(|&time| self.read(time, is_on_face));
+            }
+            let height = |pair: &PiecePair| pair.over_face(feature).height;
+            let time = self.crossing(height)?;
+            if self.read(time, is_on_face) {
+                return Some(time);
+            }
+            // Skimming in along the face's line, it may sink in only once it is over the face.
+            let span = self.span(&self.start, 0.0, height);
+            let deep = span.first_breach(self.slack(), |time| self.read(time, height).value)?;
+            self.read(deep, is_on_face).then_some(deep)
+        });
+        earliest(points.chain(faces))
+    }
+
+    /// When a disc that starts under a face's line comes down on it, having first risen above it.
+    fn crossing_after_rising(&self, feature: PointOnFace) -> Option<f64> {
+        let height = |pair: &PiecePair| pair.over_face(feature).height;
+        let [from, to] = [height(&self.start), height(&self.end)];
+        if from.rate <= 0.0 || to.rate >= 0.0 || to.value >= 0.0 {
+            return None;
+        }
+        let peak = self.duration * from.rate / (from.rate - to.rate);
+        let top = self.read(peak, height);
+        let span = Span { times: [peak, self.duration], readings: [top, to] };
+        (top.value > 0.0).then(|| span.first_crossing(self.slack(), |time| self.read(time, height).value))?
+    }
+
+    /// The first of the owner's points to come down to the line of `along`'s face.
+    fn first_point_down(
+        &self,
+        start: &PiecePair,
+        from: f64,
+        along: PointOnFace,
+        except: Option<u16>,
+    ) -> Option<(f64, PointOnFace)> {
+        let points = 0..start.side(along.owner).piece.points.len() as u16;
+        let crossings = points.filter(|&point| Some(point) != except).filter_map(|point| {
+            let feature = PointOnFace { point, ..along };
+            let height = |pair: &PiecePair| pair.over_face(feature).height;
+            let time =
+                self.span(start, from, height).first_crossing(self.slack(), |time| self.read(time, height).value)?;
+            Some((time, feature))
+        });
+        crossings.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Follows one separating face until a point reaches its line. If that happens beside the face
+    /// and another face still separates the pieces, it goes on with that one.
+    fn polygons_meet(&self) -> Option<f64> {
+        let mut from = 0.0;
+        let mut frames = [*self.start.first.frame, *self.start.second.frame];
+        let mut face = self.start.separating_face(self.start.tolerance, &|_| false);
+        for _ in 0..MOST_FACE_CHANGES {
+            let start = self.start.at([&frames[0], &frames[1]]);
+            let (time, feature) = self.first_point_down(&start, from, face.lowest, None)?;
+            if self.read(time, |pair| pair.over_face(feature).is_within(pair.tolerance)) {
+                return Some(time);
+            }
+            let height = |pair: &PiecePair| pair.over_face(feature).height;
+            let span = self.span(&start, from, height);
+            from = span.first_breach(self.slack(), |time| self.read(time, height).value).unwrap_or(time);
+            frames = (self.frames_at)(from);
+            face = self.start.at([&frames[0], &frames[1]]).separating_face(f64::NEG_INFINITY, &|_| false);
+            if face.separation < span.floor(self.slack()) + 0.5 * self.slack() {
+                return Some(time);
+            }
+        }
+        Some(from)
+    }
+
+    /// When a closed point has clearly left its face, or a disc has rolled off its corner.
+    fn runs_off(&self, feature: Feature) -> Option<f64> {
+        let clear = 2.0 * self.start.tolerance;
+        let passes = |feature: PointOnFace, level: f64, sign: f64| {
+            let gauge = |pair: &PiecePair| pair.over_face(feature).along.measured_from(level, sign);
+            level.is_finite().then(|| self.crossing(gauge))?
+        };
+        match feature {
+            Feature::PointOnFace(feature) => {
+                let face = &self.start.side(feature.owner.other()).piece.faces[usize::from(feature.face)];
+                earliest([passes(feature, face.start - clear, 1.0), passes(feature, face.end + clear, -1.0)])
+            }
+            Feature::PointOnPoint { first, second } => {
+                let owner = self.start.disc_side();
+                let other = self.start.side(owner.other()).piece;
+                if other.is_disc() {
+                    return None;
+                }
+                let after = usize::from(first.max(second));
+                let before = other.previous(after);
+                earliest([
+                    passes(PointOnFace::new(owner, 0, after), clear, -1.0),
+                    passes(PointOnFace::new(owner, 0, before), other.faces[before].end - clear, 1.0),
+                ])
+            }
+        }
+    }
+}
+
+fn earliest(times: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
+    times.into_iter().flatten().min_by(f64::total_cmp)
+}

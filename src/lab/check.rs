@@ -1,0 +1,267 @@
+//! Checks a scene's expectations against its run.
+
+use std::fmt;
+
+use super::Runner;
+use super::table::Number;
+use crate::physics::{Moment, State, Stop};
+use crate::scene::{Error, Expectation, Scene, Verdict, When};
+
+/// A probe's value at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seen {
+    pub time: f64,
+    pub value: f64,
+}
+
+/// What was found for one expectation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    expectation: Expectation,
+    /// The probe and the when, in words.
+    subject: String,
+    file: String,
+    /// The lowest and the highest value seen; none if the event never came.
+    extremes: Option<[Seen; 2]>,
+    /// How many of the awaited events came.
+    events: u64,
+}
+
+/// What was found for all of a scene's expectations.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    file: String,
+    findings: Vec<Finding>,
+    approximate_from: Option<f64>,
+}
+
+impl Scene {
+    /// Runs the scene and checks its expectations.
+    ///
+    /// # Errors
+    /// If the run cannot go on. A failed expectation is no error: see [`Report::passed`].
+    pub fn check(&self) -> Result<Report, Error> {
+        self.check_until(&|| false)
+    }
+
+    /// As [`Scene::check`], but gives up, with an incomplete report, once `is_cancelled`.
+    pub(crate) fn check_until(&self, is_cancelled: &dyn Fn() -> bool) -> Result<Report, Error> {
+        let file = self.0.document.name().to_owned();
+        let finding = |expectation: &Expectation| Finding {
+            subject: self.subject_of(expectation),
+            expectation: expectation.clone(),
+            file: file.clone(),
+            extremes: None,
+            events: 0,
+        };
+        let findings = self.0.expectations.iter().map(finding).collect();
+        let mut report = Report { file, findings, approximate_from: None };
+        if !report.findings.is_empty() {
+            report.observe(Runner::new(self)?, is_cancelled)?;
+        }
+        Ok(report)
+    }
+
+    pub(crate) fn subject_of(&self, expectation: &Expectation) -> String {
+        let when = match expectation.when {
+            When::At(time) => format!("at {time} s"),
+            When::During { from, until } => format!("from {from} to {until} s"),
+            When::Event { moment, kind, pair, nth } => {
+                let side = if moment == Moment::Before { "before" } else { "after" };
+                format!("{side} {} {nth} of {}", kind.name(), self.0.names.of_pair(pair))
+            }
+        };
+        format!("{} {when}", self.0.names.of_probe(expectation.probe))
+    }
+}
+
+impl Report {
+    fn observe(&mut self, mut runner: Runner, is_cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+        // The ends of an interval are looked at too, so that one between two steps is not empty.
+        let times = |(index, finding): (usize, &Finding)| match finding.expectation.when {
+            When::At(time) => vec![(time, index)],
+            When::During { from, until } => vec![(from, index), (until, index)],
+            When::Event { .. } => Vec::new(),
+        };
+        let mut stops: Vec<(f64, usize)> = self.findings.iter().enumerate().flat_map(times).collect();
+        stops.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let duration = runner.scene.duration();
+        let mut events = Vec::new();
+        while !is_cancelled() {
+            if runner.state.approximate_bodies() > 0 {
+                self.approximate_from.get_or_insert(runner.state.time);
+            }
+            for finding in &mut self.findings {
+                if matches!(finding.expectation.when, When::During { from, until } if (from..=until).contains(&runner.state.time))
+                {
+                    finding.see(&runner, &runner.state);
+                }
+            }
+            while let Some((time, index)) = stops.pop_if(|(time, _)| runner.place_of(*time).steps <= runner.state.steps)
+            {
+                let state = runner.state_at(time, &mut Vec::new(), &mut Vec::new())?;
+                self.findings[index].see(&runner, &state);
+            }
+            let is_waiting = self.findings.iter().any(Finding::awaits_event) && runner.state.time <= duration;
+            if stops.is_empty() && !is_waiting {
+                break;
+            }
+            let earlier = is_waiting.then(|| runner.state.clone());
+            runner.step(&mut events)?;
+            for event in events.drain(..).filter(|event| event.time <= duration) {
+                for finding in self.findings.iter_mut().filter(|finding| finding.awaits_event()) {
+                    let (When::Event { moment, kind, pair, nth }, Some(earlier)) = (finding.expectation.when, &earlier)
+                    else {
+                        continue;
+                    };
+                    finding.events += u64::from(event.kind == kind && event.pair == pair);
+                    if finding.events == nth {
+                        let stop = Stop { offset: event.offset, moment };
+                        finding
+                            .see(&runner, &Runner::resume(&runner.scene, earlier.clone()).peek(stop, &mut Vec::new())?);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the scene has expectations, and all of them hold.
+    pub fn passed(&self) -> bool {
+        !self.findings.is_empty() && self.findings.iter().all(Finding::passed)
+    }
+
+    /// One for each expectation, in the file's order.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The first time at which an island was solved only approximately, if any was.
+    pub fn approximate_from(&self) -> Option<f64> {
+        self.approximate_from
+    }
+
+    /// For tests.
+    ///
+    /// # Panics
+    /// Unless the scene [passed](Report::passed), with every failure in the message.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.passed(), "{self}");
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (file, count) = (&self.file, self.findings.len());
+        let failures: Vec<&Finding> = self.findings.iter().filter(|finding| !finding.passed()).collect();
+        match failures.len() {
+            _ if count == 0 => {
+                write!(out, "FAIL  {file}: it has no expectations; add an [[expect]], or run `pivotlab record`")?
+            }
+            0 => write!(out, "ok    {file}: {count} of {count} expectations hold")?,
+            failed => write!(out, "FAIL  {file}: {} of {count} expectations hold", count - failed)?,
+        }
+        if let Some(time) = self.approximate_from {
+            write!(out, "\n      note: some bodies were solved approximately, first at {time:.3} s")?;
+        }
+        failures.iter().try_for_each(|finding| write!(out, "\n      {}", finding.to_string().replace('\n', "\n      ")))
+    }
+}
+
+impl Finding {
+    fn awaits_event(&self) -> bool {
+        matches!(self.expectation.when, When::Event { .. }) && self.extremes.is_none()
+    }
+
+    fn see(&mut self, runner: &Runner, state: &State) {
+        let seen = Seen { time: state.time, value: runner.sample(state).read(self.expectation.probe) };
+        let [low, high] = self.extremes.unwrap_or([seen; 2]);
+        self.extremes =
+            Some([if seen.value < low.value { seen } else { low }, if seen.value > high.value { seen } else { high }]);
+    }
+
+    /// The value that decides the verdict, and the value that it is measured against.
+    pub(crate) fn worst(&self) -> Option<(Seen, f64)> {
+        let [low, high] = self.extremes?;
+        Some(match self.expectation.verdict {
+            Verdict::Equals { value, .. } => (if value - low.value > high.value - value { low } else { high }, value),
+            Verdict::Between { at_least, at_most } if at_least - low.value > high.value - at_most => (low, at_least),
+            Verdict::Between { at_most, .. } => (high, at_most),
+            Verdict::Reaches(value) if value < low.value => (low, value),
+            Verdict::Reaches(value) => (Seen { value: value.min(high.value), ..high }, value),
+        })
+    }
+
+    /// Whether the expectation holds.
+    pub fn passed(&self) -> bool {
+        self.extremes.is_some_and(|[low, high]| match self.expectation.verdict {
+            Verdict::Equals { value, within } => {
+                (low.value - value).abs() <= within && (high.value - value).abs() <= within
+            }
+            Verdict::Between { at_least, at_most } => low.value >= at_least && high.value <= at_most,
+            Verdict::Reaches(value) => (low.value..=high.value).contains(&value),
+        })
+    }
+
+    /// What is measured and when, such as `crate.x at 5 s`.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The value found; over an interval, the worst one. `None` if the event never came.
+    pub fn found(&self) -> Option<f64> {
+        self.worst().map(|(seen, _)| seen.value)
+    }
+
+    /// The value or the bound that was expected.
+    pub fn expected(&self) -> f64 {
+        match self.expectation.verdict {
+            Verdict::Equals { value, .. } | Verdict::Reaches(value) => value,
+            Verdict::Between { at_least, at_most } => {
+                self.worst().map_or(if at_least.is_finite() { at_least } else { at_most }, |(_, bound)| bound)
+            }
+        }
+    }
+
+    /// The difference that is allowed, if the verdict is `equals`.
+    pub fn tolerance(&self) -> Option<f64> {
+        if let Verdict::Equals { within, .. } = self.expectation.verdict { Some(within) } else { None }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Expectation { verdict, when, why, line, probe, .. } = &self.expectation;
+        let line = line.map_or_else(String::new, |line| format!(":{line}"));
+        let unit = format!(" {}", probe.quantity().unit());
+        let unit = unit.trim_end();
+        write!(out, "{}{line}: {}\n  expected    ", self.file, self.subject)?;
+        match *verdict {
+            Verdict::Equals { value, within } => write!(out, "{}{unit} within {}", Number(value), Number(within))?,
+            Verdict::Between { at_least, at_most } if at_most.is_infinite() => {
+                write!(out, "at least {}{unit}", Number(at_least))?
+            }
+            Verdict::Between { at_least, at_most } if at_least.is_infinite() => {
+                write!(out, "at most {}{unit}", Number(at_most))?
+            }
+            Verdict::Between { at_least, at_most } => {
+                write!(out, "from {} to {}{unit}", Number(at_least), Number(at_most))?
+            }
+            Verdict::Reaches(value) => write!(out, "to reach {}{unit}", Number(value))?,
+        }
+        match self.worst() {
+            None => write!(out, "\n  found       nothing: the event never came ({} of its kind did)", self.events)?,
+            Some((seen, expected)) => {
+                let time = if matches!(when, When::At(_)) { String::new() } else { format!(" at {:.6} s", seen.time) };
+                write!(
+                    out,
+                    "\n  found       {}{unit}{time}\n  difference  {:+.3e}",
+                    Number(seen.value),
+                    seen.value - expected
+                )?;
+            }
+        }
+        if why.is_empty() { Ok(()) } else { write!(out, "\n  why         {why}") }
+    }
+}

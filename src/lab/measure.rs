@@ -1,0 +1,133 @@
+//! Reads probes and contacts from a state.
+
+use arrayvec::ArrayVec;
+
+use crate::geometry::Vec2;
+use crate::physics::{BodyPair, Contact, ContactState, Energy, State, World, overlaps};
+use crate::scene::{BodyProbe, PairProbe, Probe, SceneProbe};
+
+/// A world at one instant.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub world: &'a World,
+    pub state: &'a State,
+}
+
+/// A contact as it would be drawn. Directions and forces are those on the pair's first body.
+#[derive(Clone, Debug)]
+pub struct ContactReading {
+    pub pair: BodyPair,
+    pub points: ArrayVec<Vec2, 2>,
+    /// Where the normal force acts.
+    pub centre: Vec2,
+    pub normal: Vec2,
+    pub normal_force: f64,
+    /// Along the normal turned a quarter turn counter-clockwise, as is `slip`.
+    pub friction_force: f64,
+    pub slip: f64,
+    /// None if it bears no load.
+    pub state: Option<ContactState>,
+}
+
+impl Sample<'_> {
+    pub fn contact(&self, contact: &Contact) -> ContactReading {
+        let pieces = self.world.pieces_among(contact.key, &self.state.frames);
+        let touches: ArrayVec<_, 2> = contact.points.iter().map(|point| pieces.touch(point.feature)).collect();
+        let points: ArrayVec<_, 2> = touches.iter().map(|touch| pieces.first.frame.position + touch.arms[0]).collect();
+        let normal_force = contact.normal_force();
+        let share = contact
+            .points
+            .get(1)
+            .map_or(0.0, |second| if normal_force > 0.0 { second.support.force.max(0.0) / normal_force } else { 0.5 });
+        let touch = &touches[usize::from(share > 0.5)];
+        let relative = pieces.first.frame.velocity_at(touch.arms[0]) - pieces.second.frame.velocity_at(touch.arms[1]);
+        let is_stuck = normal_force > 0.0 && contact.state.is_some_and(|state| state != ContactState::Slipping);
+        ContactReading {
+            pair: contact.key.bodies,
+            centre: points[0].lerp(&points[points.len() - 1], share),
+            points,
+            normal: touch.normal,
+            normal_force,
+            friction_force: contact.friction.force,
+            slip: if is_stuck { 0.0 } else { relative.dot(&touch.parallel()) },
+            state: contact.state.filter(|_| normal_force > 0.0),
+        }
+    }
+
+    pub fn read(&self, probe: Probe) -> f64 {
+        let value = match probe {
+            Probe::Body(body, probe) => self.of_body(body, probe),
+            Probe::Pair(pair, probe) => self.of_pair(pair, probe),
+            Probe::Scene(probe) => self.of_scene(probe),
+        };
+        // Turns a negative zero into a plain one.
+        value + 0.0
+    }
+
+    fn of_body(&self, body: usize, probe: BodyProbe) -> f64 {
+        let frame = &self.state.frames[body];
+        match probe {
+            BodyProbe::X => frame.position.x,
+            BodyProbe::Y => frame.position.y,
+            BodyProbe::Angle => frame.degrees(),
+            BodyProbe::Vx => frame.velocity.x,
+            BodyProbe::Vy => frame.velocity.y,
+            BodyProbe::Speed => frame.velocity.xy().norm(),
+            BodyProbe::Spin => frame.spin(),
+            BodyProbe::Ax => self.state.accelerations[body].x,
+            BodyProbe::Ay => self.state.accelerations[body].y,
+            BodyProbe::KineticEnergy => {
+                0.5 * self.world.bodies[body].mass.component_mul(&frame.velocity).dot(&frame.velocity)
+            }
+        }
+    }
+
+    fn of_pair(&self, pair: BodyPair, probe: PairProbe) -> f64 {
+        let contacts = Contact::between(&self.state.contacts, pair);
+        let tally = || self.state.tallies.get(&pair).copied().unwrap_or_default();
+        let normal = || contacts.iter().map(Contact::normal_force).sum::<f64>();
+        let friction = || contacts.iter().map(|contact| contact.friction.force.abs()).sum::<f64>();
+        match probe {
+            PairProbe::NormalForce => normal(),
+            PairProbe::FrictionForce => friction(),
+            PairProbe::SlipSpeed => contacts.iter().map(|contact| self.contact(contact).slip.abs()).fold(0.0, f64::max),
+            PairProbe::FrictionRatio if normal() > 0.0 => friction() / normal(),
+            PairProbe::FrictionRatio => 0.0,
+            PairProbe::Gap => self.world.gap(pair, &self.state.frames),
+            PairProbe::Pivoting => f64::from(Contact::joint_state(contacts) == Some(ContactState::Pivoting)),
+            PairProbe::SlipDistance => tally().slip_distance,
+            PairProbe::Impacts => tally().impacts as f64,
+            PairProbe::Slips => tally().slips as f64,
+            PairProbe::Liftoffs => tally().liftoffs as f64,
+            PairProbe::NormalImpulse => tally().normal_impulse,
+            PairProbe::FrictionImpulse => tally().friction_impulse,
+        }
+    }
+
+    fn of_scene(&self, probe: SceneProbe) -> f64 {
+        let Self { world, state } = self;
+        let energy = || Energy::of(world, &state.frames);
+        match probe {
+            SceneProbe::Time => state.time,
+            SceneProbe::Impacts => state.impacts as f64,
+            SceneProbe::Penetration => {
+                overlaps(world, &state.frames).iter().map(|overlap| overlap.depth).fold(0.0, f64::max)
+            }
+            SceneProbe::MomentumX => state.momentum(world).x,
+            SceneProbe::MomentumY => state.momentum(world).y,
+            SceneProbe::AngularMomentum => state.momentum(world).z,
+            SceneProbe::Approximate => state.approximate_bodies() as f64,
+            SceneProbe::Translation => energy().translation,
+            SceneProbe::Rotation => energy().rotation,
+            SceneProbe::Potential => energy().potential,
+            SceneProbe::Elastic => energy().elastic,
+            SceneProbe::Mechanical => energy().mechanical(),
+            SceneProbe::Friction => state.ledger.friction,
+            SceneProbe::Impact => state.ledger.impact,
+            SceneProbe::Damping => state.ledger.damping,
+            SceneProbe::Work => state.ledger.work,
+            SceneProbe::Error => state.energy_error(world),
+            SceneProbe::Total => state.starting_energy + state.energy_error(world),
+        }
+    }
+}

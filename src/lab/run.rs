@@ -1,0 +1,228 @@
+//! Takes a scene through time.
+
+use super::Sample;
+use crate::physics::{self, EventKind, Fault, Inputs, Moment, State, Stepper, Stop};
+use crate::scene::{Error, Scene, limits};
+
+/// A time as a number of whole steps and a remainder.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Place {
+    pub steps: u64,
+    pub offset: f64,
+}
+
+/// Steps a scene and looks between its steps. Everything that runs a scene goes through this.
+#[derive(Clone)]
+pub struct Runner {
+    pub scene: Scene,
+    /// Always at the end of a whole step.
+    pub state: State,
+    pub inputs: Inputs,
+    stepper: Stepper,
+}
+
+impl Runner {
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        let mut stepper = Stepper::default();
+        let state = stepper.start(&scene.0.world).map_err(|fault| explain(scene, fault))?;
+        Ok(Self { stepper, ..Self::resume(scene, state) })
+    }
+
+    pub fn resume(scene: &Scene, state: State) -> Self {
+        Self { scene: scene.clone(), state, inputs: Inputs::default(), stepper: Stepper::default() }
+    }
+
+    /// A time that differs from a step's end only by rounding is that end.
+    pub fn place_of(&self, time: f64) -> Place {
+        let step = self.scene.0.world.settings.step;
+        let nearest = (time / step).round();
+        if (time - nearest * step).abs() <= 4.0 * f64::EPSILON * time {
+            return Place { steps: nearest as u64, offset: 0.0 };
+        }
+        let steps = (time / step).floor();
+        Place { steps: steps as u64, offset: (time - steps * step).clamp(0.0, step) }
+    }
+
+    pub fn sample<'a>(&'a self, state: &'a State) -> Sample<'a> {
+        Sample { world: &self.scene.0.world, state }
+    }
+
+    pub fn step(&mut self, events: &mut Vec<physics::Event>) -> Result<(), Error> {
+        self.stepper
+            .step(&self.scene.0.world, &mut self.state, &self.inputs, events)
+            .map_err(|fault| explain(&self.scene, fault))
+    }
+
+    /// The state at a stop in the coming step, and the events up to it.
+    pub fn peek(&mut self, stop: Stop, events: &mut Vec<physics::Event>) -> Result<State, Error> {
+        self.stepper
+            .peek(&self.scene.0.world, &self.state, &self.inputs, stop, events)
+            .map_err(|fault| explain(&self.scene, fault))
+    }
+
+    /// The state at `time`, which must not lie before the latest step. Whole steps add their events
+    /// to `events`, and a last part of a step adds its own to `pending`: they will come again.
+    pub fn state_at(
+        &mut self,
+        time: f64,
+        events: &mut Vec<physics::Event>,
+        pending: &mut Vec<physics::Event>,
+    ) -> Result<State, Error> {
+        let place = self.place_of(time);
+        while self.state.steps < place.steps {
+            self.step(events)?;
+        }
+        let state = if place.offset > 0.0 {
+            self.peek(Stop { offset: place.offset, moment: Moment::After }, pending)?
+        } else {
+            self.state.clone()
+        };
+        Ok(State { time, ..state })
+    }
+}
+
+fn explain(scene: &Scene, fault: Fault) -> Error {
+    match fault {
+        Fault::Formula { key, time } => {
+            scene.0.error_at(&key, format!("the formula stops being finite at t = {time} s"))
+        }
+        Fault::Overflow { body, time } => scene.0.error_at(
+            &format!("bodies.{}", scene.0.names.of(body)),
+            format!("its motion grows past all bounds at t = {time} s"),
+        ),
+    }
+}
+
+/// A scene in motion. A copy goes on to the very same bits, and reading never changes it.
+///
+/// ```
+/// let scene = pivotlab::Scene::parse(r#"bodies = [{ name = "ball", shape = "sphere", radius = 0.1 }]"#)?;
+/// let mut run = scene.run()?;
+/// run.advance_to(2.0)?;
+/// assert!((run.probe("ball.vy")? + 9.81 * 2.0).abs() < 1e-12);
+/// # Ok::<(), pivotlab::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Run {
+    runner: Runner,
+    seen: State,
+    events: Vec<Event>,
+    /// How many of the events belong to whole steps.
+    settled: usize,
+}
+
+impl Scene {
+    /// Starts a run, at time 0.
+    ///
+    /// # Errors
+    /// If a formula is not finite at the start.
+    pub fn run(&self) -> Result<Run, Error> {
+        let runner = Runner::new(self)?;
+        Ok(Run { seen: runner.state.clone(), runner, events: Vec::new(), settled: 0 })
+    }
+}
+
+impl Run {
+    /// Goes on to `time`, in seconds. It may lie between steps, and past the scene's duration.
+    ///
+    /// # Errors
+    /// If `time` is in the past or beyond the limit on steps, or a formula stops being finite.
+    pub fn advance_to(&mut self, time: f64) -> Result<(), Error> {
+        let scene = self.runner.scene.clone();
+        if !(self.time()..=limits::STEPS * scene.0.world.settings.step).contains(&time) {
+            let cause = format!(
+                "a run at {} s cannot go to {time} s: it goes only forward, for up to {:e} steps",
+                self.time(),
+                limits::STEPS
+            );
+            return Err(Error::new(scene.0.document.name(), cause));
+        }
+        let (mut events, mut pending) = (Vec::new(), Vec::new());
+        self.seen = self.runner.state_at(time, &mut events, &mut pending)?;
+        self.events.truncate(self.settled);
+        self.settled += events.len();
+        self.events.extend(events.into_iter().chain(pending).map(|event| Event { event, scene: scene.clone() }));
+        Ok(())
+    }
+
+    /// The present time, in seconds.
+    pub fn time(&self) -> f64 {
+        self.seen.time
+    }
+
+    /// The present value of a probe, such as `crate.x` or `crate/floor.normal_force`.
+    ///
+    /// # Errors
+    /// If the scene has no such probe.
+    pub fn probe(&self, name: &str) -> Result<f64, Error> {
+        Ok(self.runner.sample(&self.seen).read(self.runner.scene.probe_named(name)?))
+    }
+
+    /// Every event so far, in order of time.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+impl Scene {
+    pub(crate) fn probe_named(&self, name: &str) -> Result<crate::scene::Probe, Error> {
+        self.0.names.probe(name).map_err(|problem| problem.in_document(&self.0.document))
+    }
+}
+
+/// Something that happened to a pair of bodies.
+#[derive(Clone)]
+pub struct Event {
+    event: physics::Event,
+    scene: Scene,
+}
+
+/// An impact taken apart: three impulses, as `[x, y]` in N·s, that sum to the whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impulses {
+    /// Along the collision parallel.
+    pub friction: [f64; 2],
+    /// What solving friction and support together adds to solving them apart. Zero for a sphere.
+    pub pivot_correction: [f64; 2],
+    /// Along the collision normal: the compression and the rebound.
+    pub elasticity: [f64; 2],
+}
+
+impl Event {
+    /// When it happened, in seconds.
+    pub fn time(&self) -> f64 {
+        self.event.time
+    }
+
+    /// What happened.
+    pub fn kind(&self) -> EventKind {
+        self.event.kind
+    }
+
+    /// The two bodies' names, the later one in the file first.
+    pub fn bodies(&self) -> [&str; 2] {
+        [self.event.pair.second, self.event.pair.first].map(|body| self.scene.0.names.of(body))
+    }
+
+    /// For an impact, the impulses on the first of [`Event::bodies`].
+    pub fn impulses(&self) -> Option<Impulses> {
+        self.event.impact.as_ref().map(|impact| Impulses {
+            friction: (-impact.friction).into(),
+            pivot_correction: (-impact.pivot_correction).into(),
+            elasticity: (-impact.elasticity).into(),
+        })
+    }
+}
+
+impl std::fmt::Debug for Event {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} of {} at {} s", self.kind().name(), self.bodies().join("/"), self.time())
+    }
+}
+
+impl std::fmt::Debug for Run {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "run of {} at {} s", self.runner.scene.0.document.name(), self.time())
+    }
+}

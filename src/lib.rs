@@ -1,0 +1,35 @@
+//! Two-dimensional rigid bodies with Coulomb friction, solved to many digits.
+//!
+//! A [`Scene`] is read from TOML. [`Scene::check`] tests the expectations that it carries, and
+//! [`Scene::run`] lets you read any probe at any time.
+//!
+//! ```
+//! use pivotlab::Scene;
+//!
+//! let scene = Scene::load("scenes/stopping-distance.toml")?;
+//! scene.check()?.assert_passed();
+//!
+//! let mut run = scene.with("parameters.v", 2.0)?.run()?;
+//! run.advance_to(3.0)?;
+//! assert_eq!(run.probe("crate.speed")?, 0.0);
+//! # Ok::<(), pivotlab::Error>(())
+//! ```
+//!
+//! The editor is behind the default `gui` feature; without it, no window code is compiled.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+// Much of what a scene says is only for the editor to show.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+mod cli;
+mod geometry;
+mod lab;
+mod physics;
+mod scene;
+
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use lab::{Event, Finding, Impulses, Report, Run};
+pub use physics::EventKind;
+pub use scene::{Error, Scene};

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    pivotlab::run_command_line()
+}

@@ -1,0 +1,282 @@
+//! The direct solver behind the `exact` model.
+//!
+//! Forces, impulses and position corrections all pose one problem. Each row has an unknown *load*
+//! and a *rate* that is linear in all the loads, and a [`Law`] ties the two together. Once it is
+//! known which [`Mode`] each row is in, the problem is linear: [`Problem::hold`] solves that, and
+//! [`Problem::solve`] finds the modes, trying the last ones first.
+
+mod factor;
+mod hold;
+mod path;
+
+use crate::geometry::Vec3;
+use factor::Factor;
+
+/// Rates and loads count as zero below this share of their scale. It is a thousand times the
+/// accuracy that [`Problem::hold`] reaches, so that rounding never changes a mode.
+const TOLERANCE: f64 = 1e-9;
+
+/// Rounds of changing every wrong mode at once. That is quick but can cycle, so it gets few.
+const GUESSES: usize = 5;
+
+/// What a row's load may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Law {
+    /// Anything that keeps the rate at zero.
+    Tie,
+    /// A push, and only while the rate would otherwise be negative.
+    Support,
+    /// Against the rate, up to `fixed + coefficient ×` the loads of the `supports` rows just before it.
+    Friction { fixed: f64, coefficient: f64, first_support: usize, supports: usize },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// No load.
+    #[default]
+    Open,
+    /// The rate is zero.
+    Held,
+    /// Friction at its limit, pushing along the row.
+    Forward,
+    /// Friction at its limit, pushing against the row.
+    Backward,
+}
+
+impl Mode {
+    /// The limit whose load has the sign of `value`.
+    pub fn limit_toward(value: f64) -> Self {
+        if value >= 0.0 { Self::Forward } else { Self::Backward }
+    }
+
+    #[inline]
+    fn sign(self) -> f64 {
+        match self {
+            Self::Forward => 1.0,
+            Self::Backward => -1.0,
+            Self::Open | Self::Held => 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Indices of the two bodies. One at or past [`Problem::reset`]'s count does not move.
+    pub bodies: [usize; 2],
+    /// The rate per unit of each body's velocity, in axes scaled so that every mass is 1.
+    pub jacobian: [Vec3; 2],
+    pub law: Law,
+    /// The rate with no loads at all.
+    pub offset: f64,
+    /// The sum of the bodies' inverse masses. Where statics leaves loads open, the smallest sum of
+    /// `weight × load²` is taken.
+    pub weight: f64,
+    pub mode: Mode,
+    pub load: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Problem {
+    pub rows: Vec<Row>,
+    /// A typical size of the rates, which sets the tolerances.
+    pub scale: f64,
+    /// Rows worked through so far, for the step's budget.
+    pub work: usize,
+    moving: usize,
+    /// What the loads do to each body, in scaled axes. The last entry stands for all fixed bodies.
+    response: Vec<Vec3>,
+    /// The sizes of the loads on each body, summed: its rounding error is in proportion.
+    gross: Vec<f64>,
+    factor: Factor,
+    scratch: hold::Scratch,
+}
+
+impl Problem {
+    pub fn reset(&mut self, moving: usize, scale: f64) {
+        self.rows.clear();
+        (self.moving, self.scale) = (moving, scale);
+        self.response.clear();
+        self.response.resize(moving + 1, Vec3::zeros());
+        self.gross.clear();
+        self.gross.resize(moving + 1, 0.0);
+        self.factor.forget_pattern();
+    }
+
+    pub fn push(&mut self, mut row: Row) {
+        row.bodies = row.bodies.map(|body| body.min(self.moving));
+        self.rows.push(row);
+    }
+
+    /// Must be called after changing a row's Jacobian, law or mode.
+    pub fn rows_changed(&mut self) {
+        self.factor.forget_values();
+    }
+
+    /// What the loads do to a body, in scaled axes.
+    #[inline]
+    pub fn response(&self, body: usize) -> Vec3 {
+        self.response[body]
+    }
+
+    #[inline]
+    pub fn rate(&self, row: usize) -> f64 {
+        self.rows[row].offset + self.rows[row].project(&self.response)
+    }
+
+    /// For impulses, the kinetic energy that they take: each times its row's mean speed.
+    pub fn dissipation(&self) -> f64 {
+        self.rows.iter().enumerate().map(|(index, row)| -0.5 * row.load * (row.offset + self.rate(index))).sum()
+    }
+
+    /// The most that a friction row can bear under the present loads.
+    #[inline]
+    pub fn limit(&self, row: usize) -> f64 {
+        match self.rows[row].law {
+            Law::Friction { fixed, coefficient, first_support, supports } => {
+                fixed + coefficient * self.rows[first_support..][..supports].iter().map(|row| row.load).sum::<f64>()
+            }
+            Law::Tie | Law::Support => f64::INFINITY,
+        }
+    }
+
+    /// Whether a friction row has anything to press it, in the present modes.
+    fn is_pressed(&self, row: usize) -> bool {
+        match self.rows[row].law {
+            Law::Friction { fixed, coefficient, first_support, supports } => {
+                let supports = &self.rows[first_support..][..supports];
+                fixed > 0.0 || (coefficient > 0.0 && supports.iter().any(|row| row.mode == Mode::Held))
+            }
+            Law::Tie | Law::Support => true,
+        }
+    }
+
+    pub fn rate_tolerance(&self, row: usize) -> f64 {
+        let row = &self.rows[row];
+        let gross: f64 = (0..2).map(|side| row.jacobian[side].abs().sum() * self.gross[row.bodies[side]]).sum();
+        TOLERANCE * (self.scale + 1e-4 * gross)
+    }
+
+    /// Set by the less loaded of the row's bodies, so that a grain on a boulder keeps its digits.
+    pub fn load_tolerance(&self, index: usize) -> f64 {
+        let row = &self.rows[index];
+        let borne = |side: usize| {
+            let size = row.jacobian[side].abs().sum();
+            if size > 0.0 { self.gross[row.bodies[side]] / size } else { f64::INFINITY }
+        };
+        TOLERANCE * (self.scale / row.weight + borne(0).min(borne(1)).min(f64::MAX))
+    }
+
+    /// How far a row is from obeying its law, in tolerances, and the mode that would suit it better.
+    fn violation(&self, index: usize) -> (f64, Mode) {
+        let row = &self.rows[index];
+        let rate = self.rate(index) / self.rate_tolerance(index);
+        let worse = |a: (f64, Mode), b: (f64, Mode)| if a.0 >= b.0 { a } else { b };
+        match (row.law, row.mode) {
+            (Law::Tie, _) => (rate.abs(), Mode::Held),
+            (Law::Support, Mode::Held) => {
+                let parting = if rate > 0.0 { Mode::Open } else { Mode::Held };
+                worse((rate.abs(), parting), (-row.load / self.load_tolerance(index), Mode::Open))
+            }
+            (Law::Support, _) => (-rate, Mode::Held),
+            (Law::Friction { .. }, Mode::Open) => (0.0, Mode::Open),
+            (Law::Friction { .. }, Mode::Held) => {
+                let excess = (row.load.abs() - self.limit(index)) / self.load_tolerance(index);
+                worse((rate.abs(), Mode::limit_toward(-rate)), (excess, Mode::limit_toward(row.load)))
+            }
+            (Law::Friction { .. }, limit) => (limit.sign() * rate, Mode::Held),
+        }
+    }
+
+    fn worst_violation(&self) -> f64 {
+        let excesses = (0..self.rows.len()).map(|row| self.violation(row).0);
+        excesses.fold(0.0, |worst, excess| if excess.is_nan() { f64::INFINITY } else { excess.max(worst) })
+    }
+
+    /// Opens friction rows that nothing presses, and closes those that are pressed again.
+    fn match_friction_to_supports(&mut self) {
+        for index in 0..self.rows.len() {
+            let row = &self.rows[index];
+            let mode = match row.mode {
+                _ if !self.is_pressed(index) => Mode::Open,
+                Mode::Open if matches!(row.law, Law::Friction { .. }) => {
+                    let is_fast = row.offset.abs() > 1e3 * self.scale;
+                    if is_fast { Mode::limit_toward(-row.offset) } else { Mode::Held }
+                }
+                mode => mode,
+            };
+            if mode != row.mode {
+                self.rows[index].mode = mode;
+                self.rows_changed();
+            }
+        }
+    }
+
+    /// Finds modes and loads that obey every row's law, starting from those in the rows.
+    ///
+    /// Returns how far the answer is from that, in tolerances: at most 1 on success.
+    pub fn solve(&mut self) -> f64 {
+        self.match_friction_to_supports();
+        self.hold();
+        let first = self.worst_violation();
+        if first <= 1.0 {
+            return first;
+        }
+        let mut best = (first, self.rows.clone());
+        for _ in 0..GUESSES {
+            self.guess_again();
+            let violation = self.worst_violation();
+            if violation <= 1.0 {
+                return violation;
+            }
+        }
+        let start = best.1.clone();
+        for attempt in path::Start::ALL {
+            self.rows.clone_from(&start);
+            let mut is_solved = self.follow_path(attempt, false);
+            // The path solves a slightly soft problem. Centring it on its own answer hardens it.
+            for _ in 0..3 {
+                if !is_solved {
+                    break;
+                }
+                self.hold();
+                let violation = self.worst_violation();
+                if violation <= 1.0 {
+                    return violation;
+                }
+                if violation < best.0 {
+                    best = (violation, self.rows.clone());
+                }
+                is_solved = self.follow_path(path::Start::PresentModes, true);
+            }
+        }
+        self.rows = best.1;
+        self.rows_changed();
+        self.gather_loads();
+        best.0
+    }
+
+    fn guess_again(&mut self) {
+        let better: Vec<(f64, Mode)> = (0..self.rows.len()).map(|row| self.violation(row)).collect();
+        for (row, (excess, mode)) in self.rows.iter_mut().zip(better) {
+            if excess > 1.0 {
+                row.mode = mode;
+            }
+            // Starting from nothing gives the smallest loads.
+            row.load = 0.0;
+        }
+        self.rows_changed();
+        self.match_friction_to_supports();
+        self.hold();
+    }
+}
+
+impl Row {
+    /// The rate that these scaled velocities give the row.
+    #[inline]
+    fn project(&self, velocities: &[Vec3]) -> f64 {
+        self.jacobian[0].dot(&velocities[self.bodies[0]]) + self.jacobian[1].dot(&velocities[self.bodies[1]])
+    }
+}
+
+#[cfg(test)]
+mod tests;

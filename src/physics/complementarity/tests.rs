@@ -1,0 +1,40 @@
+use super::*;
+
+/// Random contacts between a few bodies: redundant, and with friction high enough to fold the problem.
+fn random_problem(seed: u64) -> Problem {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let moving = random.usize(1..6);
+    let mut vector = |size: f64| Vec3::from_fn(|_, _| size * (2.0 * random.f64() - 1.0));
+    let velocities: Vec<Vec3> = (0..moving).map(|_| vector(1.0)).chain([Vec3::zeros()]).collect();
+    let mut problem = Problem::default();
+    problem.reset(moving, 1.0);
+    for contact in 0..2 * moving {
+        let first = contact % moving;
+        let bodies = [first, first + 1 + (seed as usize + contact) % (moving - first)];
+        let first_support = problem.rows.len();
+        let coefficient = 2.0 * vector(1.0).x.abs();
+        for law in [Law::Support, Law::Friction { fixed: 0.0, coefficient, first_support, supports: 1 }] {
+            let jacobian = bodies.map(|body| vector(if body < moving { 1.0 } else { 0.0 }));
+            let mut row = Row { bodies, jacobian, law, offset: 0.0, weight: 1.0, mode: Mode::Open, load: 0.0 };
+            row.offset = row.project(&velocities);
+            problem.push(row);
+        }
+    }
+    problem
+}
+
+#[test]
+fn random_contacts_obey_coulombs_law() {
+    for seed in 0..2000 {
+        let mut problem = random_problem(seed);
+        problem.solve();
+        for index in (0..problem.rows.len()).step_by(2) {
+            let (push, parting) = (problem.rows[index].load, problem.rate(index));
+            let (friction, slip) = (problem.rows[index + 1].load, problem.rate(index + 1));
+            let (limit, small) = (problem.limit(index + 1), 1e-6 * (1.0 + push));
+            assert!(push > -small && parting > -small && push * parting < small, "seed {seed}: support");
+            assert!(friction.abs() < limit + small, "seed {seed}: outside the cone");
+            assert!((friction * slip + limit * slip.abs()).abs() < small, "seed {seed}: not against the slip");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The event log: what happened to which pair, and when.
+
+use super::{Contact, ContactState};
+use crate::geometry::{Vec2, Vec3};
+
+/// Two bodies' indices, the lower first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyPair {
+    pub first: usize,
+    pub second: usize,
+}
+
+impl BodyPair {
+    pub fn new(a: usize, b: usize) -> Self {
+        Self { first: a.min(b), second: a.max(b) }
+    }
+
+    pub fn contains(self, body: usize) -> bool {
+        self.first == body || self.second == body
+    }
+
+    pub fn both(self) -> [usize; 2] {
+        [self.first, self.second]
+    }
+}
+
+/// What can happen to a pair of bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A point closes faster than 1e-6 m/s.
+    Impact,
+    /// A lasting contact starts to slip.
+    Slip,
+    /// A lasting contact stops slipping.
+    Stick,
+    /// A pair that bore load parts.
+    Liftoff,
+    /// A body begins to turn about a single stuck corner.
+    Pivot,
+}
+
+impl EventKind {
+    pub(crate) const ALL: [Self; 5] = [Self::Impact, Self::Slip, Self::Stick, Self::Liftoff, Self::Pivot];
+
+    /// The name used in scene files and output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Impact => "impact",
+            Self::Slip => "slip",
+            Self::Stick => "stick",
+            Self::Liftoff => "liftoff",
+            Self::Pivot => "pivot",
+        }
+    }
+}
+
+/// An impact taken apart. The impulses act on the pair's first body, and sum to the whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    pub point: Vec2,
+    pub normal: Vec2,
+    /// Along the collision parallel.
+    pub friction: Vec2,
+    /// What solving friction and support together adds to solving them apart.
+    pub pivot_correction: Vec2,
+    /// Along the collision normal: compression and rebound.
+    pub elasticity: Vec2,
+    /// Both bodies' velocities.
+    pub incoming: [Vec3; 2],
+    pub outgoing: [Vec3; 2],
+}
+
+impl Impact {
+    pub fn impulse(&self) -> Vec2 {
+        self.friction + self.pivot_correction + self.elasticity
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub time: f64,
+    /// The step that it fell in, and how far in: enough to come back to the very instant.
+    pub step: u64,
+    pub offset: f64,
+    pub kind: EventKind,
+    pub pair: BodyPair,
+    pub impact: Option<Box<Impact>>,
+}
+
+/// Calls `log` for each change of state between two sorted lists of contacts.
+pub fn compare(before: &[Contact], after: &[Contact], mut log: impl FnMut(EventKind, BodyPair)) {
+    use ContactState::{Pivoting, Slipping};
+    let same_bodies = |a: &Contact, b: &Contact| a.key.bodies == b.key.bodies;
+    for contacts in before.chunk_by(same_bodies) {
+        let pair = contacts[0].key.bodies;
+        if Contact::joint_state(contacts).is_some() && Contact::joint_state(Contact::between(after, pair)).is_none() {
+            log(EventKind::Liftoff, pair);
+        }
+    }
+    for contacts in after.chunk_by(same_bodies) {
+        let pair = contacts[0].key.bodies;
+        let Some(now) = Contact::joint_state(contacts) else { continue };
+        let was = Contact::joint_state(Contact::between(before, pair));
+        match was {
+            Some(Slipping) if now != Slipping => log(EventKind::Stick, pair),
+            Some(was) if was != Slipping && now == Slipping => log(EventKind::Slip, pair),
+            _ => {}
+        }
+        if now == Pivoting && was != Some(Pivoting) {
+            log(EventKind::Pivot, pair);
+        }
+    }
+}

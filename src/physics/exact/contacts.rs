@@ -1,0 +1,154 @@
+//! Finds what touches at an instant, and lays the lines of action through it.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use super::impact::Blow;
+use super::line::{Line, Role};
+use super::{Solver, Workspace};
+use crate::geometry::{Feature, Frame, PiecePair, Touch};
+use crate::physics::complementarity::{Law, Mode};
+use crate::physics::contact::Load;
+use crate::physics::island::Pair;
+use crate::physics::model::Task;
+use crate::physics::{Coefficients, Contact, ContactState, tolerance};
+
+/// A contact as the solver works on it. Its lines are one support for each point, then friction:
+/// points that share a normal lie on one parallel, so they stick and slip as one.
+#[derive(Clone, Debug)]
+pub struct Touching {
+    /// Its place in the island's pairs.
+    pub pair: usize,
+    pub features: ArrayVec<Feature, 2>,
+    pub touches: ArrayVec<Touch, 2>,
+    pub first_line: usize,
+    /// The point that friction acts through.
+    pub lead: usize,
+    pub coefficients: Coefficients,
+    pub tolerance: f64,
+    pub state: Option<ContactState>,
+    pub blow: Blow,
+}
+
+impl Touching {
+    #[inline]
+    pub fn supports(&self) -> Range<usize> {
+        self.first_line..self.friction_line()
+    }
+
+    #[inline]
+    pub fn friction_line(&self) -> usize {
+        self.first_line + self.features.len()
+    }
+
+    #[inline]
+    pub fn lines(&self) -> Range<usize> {
+        self.first_line..self.friction_line() + 1
+    }
+
+    /// Lays the contact's lines for bodies at `frames`.
+    #[inline]
+    pub fn aim(&mut self, task: &Task, frames: &[Frame], lines: &mut [Line]) {
+        let pieces = task.pieces(&task.island.pairs[self.pair], frames);
+        let frames = [pieces.first.frame, pieces.second.frame];
+        for (point, &feature) in self.features.iter().enumerate() {
+            self.touches[point] = pieces.touch(feature);
+            lines[self.first_line + point].aim(&self.touches[point], self.touches[point].normal, frames);
+        }
+        let lead = &self.touches[self.lead];
+        lines[self.friction_line()].aim(lead, lead.parallel(), frames);
+    }
+}
+
+impl<'a> Task<'a> {
+    #[inline]
+    pub(in crate::physics) fn pieces<'b>(&self, pair: &Pair, frames: &'b [Frame]) -> PiecePair<'b>
+    where
+        'a: 'b,
+    {
+        self.world.pieces(pair.key, pair.slots.map(|slot| &frames[slot]))
+    }
+}
+
+impl Workspace {
+    pub(super) fn is_closed(&self, contact: &Touching) -> bool {
+        self.forces.rows[contact.supports()].iter().any(|row| row.mode == Mode::Held)
+    }
+
+    fn add_line(&mut self, line: Line, law: Law, remembered: Load) {
+        let mut row = line.row(law, remembered.mode, 0.0, &self.scaling);
+        row.load = remembered.force;
+        self.forces.push(row);
+        self.lines.push(line);
+    }
+}
+
+impl Solver<'_> {
+    pub(super) fn find_contacts(&mut self) {
+        let (task, frames, memory) = (&self.task, &self.out.frames, &mut *self.memory);
+        memory.contacts.clear();
+        memory.lines.clear();
+        memory.separations.clear();
+        memory.forces.reset(task.island.moving, 0.0);
+        for (index, pair) in task.island.pairs.iter().enumerate() {
+            let pieces = task.pieces(pair, frames);
+            let remembered = Contact::find(&self.out.contacts, pair.key);
+            let margin = pieces.tolerance * if remembered.is_some() { tolerance::STAYS_CLOSED } else { 1.0 };
+            let manifold = pieces.manifold(margin, &|place| task.island.is_filled(task.world, frames, pair, place));
+            memory.separations.push(manifold.separation);
+            if manifold.features.is_empty() {
+                continue;
+            }
+            let earlier = remembered.map(|contact| contact.continued_by(&manifold.features));
+            let mut contact = Touching {
+                pair: index,
+                features: ArrayVec::new(),
+                touches: ArrayVec::new(),
+                first_line: memory.lines.len(),
+                lead: 0,
+                coefficients: task.world.coefficients(pair.key.bodies),
+                tolerance: pieces.tolerance,
+                state: remembered.and_then(|contact| contact.state),
+                blow: Blow::default(),
+            };
+            let pair_frames = [pieces.first.frame, pieces.second.frame];
+            for (point, &feature) in manifold.features.iter().enumerate() {
+                let touch = pieces.touch(feature);
+                let support =
+                    earlier.as_ref().and_then(|earlier| earlier[point]).map(|point| point.support).unwrap_or_default();
+                if support.mode == Mode::Held || touch.gap <= pieces.tolerance {
+                    if support.mode == Mode::Held {
+                        contact.lead = contact.features.len();
+                    }
+                    contact.features.push(feature);
+                    contact.touches.push(touch);
+                    let mut line = Line::new(pair.slots, Role::Support);
+                    line.aim(&touch, touch.normal, pair_frames);
+                    memory.add_line(line, Law::Support, support);
+                }
+            }
+            let Some(lead) = contact.touches.get(contact.lead) else { continue };
+            let Coefficients { static_friction, kinetic_friction, .. } = contact.coefficients;
+            let (first_support, supports) = (contact.first_line, contact.features.len());
+            let mut line =
+                Line::new(pair.slots, Role::Friction { static_friction, kinetic_friction, first_support, supports });
+            line.aim(lead, lead.parallel(), pair_frames);
+            let friction =
+                remembered.filter(|_| memory.is_closed(&contact)).map(|contact| contact.friction).unwrap_or_default();
+            memory.add_line(line, Law::Friction { fixed: 0.0, coefficient: 0.0, first_support, supports }, friction);
+            memory.contacts.push(contact);
+        }
+        let speeds = (0..task.island.bodies.len()).map(|slot| task.body(slot).fastest_point(frames[slot].velocity));
+        self.speed_scale = speeds.fold(tolerance::LEAST_SPEED_SCALE, f64::max);
+    }
+
+    /// Lays every line again after the bodies' velocities or places have jumped.
+    pub(super) fn aim_lines(&mut self) {
+        for contact in &mut self.memory.contacts {
+            let speed = |point: &usize| self.memory.lines[contact.first_line + point].speed(&self.out.frames);
+            contact.lead = (0..contact.features.len()).min_by(|a, b| speed(a).total_cmp(&speed(b))).unwrap_or(0);
+            contact.aim(&self.task, &self.out.frames, &mut self.memory.lines);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The contact forces at an instant, and the accelerations that they give.
+
+use super::friction::{BREAKAWAY, Grip};
+use super::line::Role;
+use super::substep::Rates;
+use super::{Halt, Solver, Workspace, pivot};
+use crate::geometry::Frame;
+use crate::physics::complementarity::Mode;
+use crate::physics::ledger::Ledger;
+use crate::physics::model::{Extent, Task};
+use crate::physics::{Activity, Fault, tolerance};
+
+/// A solve that misses the laws by more tolerances than this makes its island approximate.
+const LARGEST_EXACT_VIOLATION: f64 = 1e5;
+
+/// Stopping a slip within the horizon takes this many times the applied forces only in a jam.
+const JAM: f64 = 1e3;
+
+impl Workspace {
+    /// Finds the accelerations without contacts, and returns the power of the applied loads.
+    fn apply_loads(&mut self, task: &Task, frames: &[Frame], since: f64, offset: f64) -> Result<Ledger, Fault> {
+        let mut power = Ledger::default();
+        self.free.clear();
+        for (slot, frame) in frames[..task.island.moving].iter().enumerate() {
+            let applied = task.applied(slot, frame, since, offset)?;
+            self.free.push(applied.acceleration);
+            power += applied.power;
+        }
+        Ok(power)
+    }
+
+    /// Copies a line into its row, and says whether its direction changed.
+    #[inline]
+    fn pose_row(&mut self, index: usize) -> bool {
+        let (line, row) = (&self.lines[index], &mut self.forces.rows[index]);
+        let jacobian = line.scaled_jacobian(&self.scaling);
+        row.offset = line.acceleration(&self.free);
+        std::mem::replace(&mut row.jacobian, jacobian) != jacobian
+    }
+
+    fn read_rates(&self, frames: &[Frame], power: Ledger, rates: &mut Rates) {
+        rates.accelerations.clear();
+        let contact_part = |slot: usize| self.forces.response(slot).component_mul(&self.scaling[slot]);
+        rates.accelerations.extend(self.free.iter().enumerate().map(|(slot, free)| free + contact_part(slot)));
+        rates.power = power;
+        rates.slips.clear();
+        for contact in &self.contacts {
+            let line = &self.lines[contact.friction_line()];
+            let slip = line.slip.map_or(0.0, |direction| direction * line.speed(frames));
+            rates.slips.push(slip);
+            rates.power.friction -= line.slip.unwrap_or(0.0) * slip * self.forces.rows[contact.friction_line()].load;
+        }
+    }
+
+    /// The rates with bodies at `frames`, and every contact behaving as the latest instant decided.
+    pub(super) fn evaluate(
+        &mut self,
+        task: &Task,
+        frames: &[Frame],
+        since: f64,
+        offset: f64,
+        rates: &mut Rates,
+    ) -> Result<(), Fault> {
+        let power = self.apply_loads(task, frames, since, offset)?;
+        for index in 0..self.contacts.len() {
+            if self.is_closed(&self.contacts[index]) {
+                self.contacts[index].aim(task, frames, &mut self.lines);
+                for line in self.contacts[index].lines() {
+                    if self.pose_row(line) {
+                        self.forces.rows_changed();
+                    }
+                }
+            }
+        }
+        self.forces.hold();
+        self.read_rates(frames, power, rates);
+        Ok(())
+    }
+}
+
+impl Solver<'_> {
+    /// Solves for the contact forces, and with them for which contacts are closed and which slip.
+    ///
+    /// A line's speed enters as the acceleration that would end it within the horizon. Mostly that
+    /// is out of all reach, so a parting point is open and a slipping one at its limit. But it keeps
+    /// the problem solvable in Painlevé's paradox, where sliding on is impossible.
+    pub(super) fn find_forces(&mut self) -> Result<(), Halt> {
+        let (still, horizon) = (self.still(), self.horizon());
+        let (memory, frames) = (&mut *self.memory, &self.out.frames);
+        let power = memory.apply_loads(&self.task, frames, self.now, self.now)?;
+        let applied = memory.free.iter().enumerate().map(|(slot, &free)| self.task.body(slot).fastest_point(free));
+        self.acceleration_scale = applied.fold(tolerance::LEAST_ACCELERATION_SCALE, f64::max);
+        memory.forces.scale = self.acceleration_scale;
+        let mut grips = Vec::new();
+        let mut has_changed = false;
+        for index in 0..memory.lines.len() {
+            memory.pose_row(index);
+            let (line, row) = (&memory.lines[index], &mut memory.forces.rows[index]);
+            let mut speed = Some(line.speed(frames)).filter(|speed| speed.abs() > 2.0 * still).unwrap_or(0.0);
+            if line.role == Role::Support {
+                if self.task.extent == Extent::Start {
+                    // The impact is still to come, and until then the point bears nothing.
+                    speed = speed.abs();
+                }
+                // A point at rest that would sink if left alone is likely to be closed.
+                let is_pressed = speed <= 0.0 && (row.mode == Mode::Held || (row.offset < 0.0 && row.load == 0.0));
+                let mode = if is_pressed { Mode::Held } else { Mode::Open };
+                has_changed |= std::mem::replace(&mut row.mode, mode) != mode;
+            }
+            if speed == 0.0 {
+                memory.forces.scale = memory.forces.scale.max(line.bias.abs());
+            }
+            row.offset += speed / horizon;
+            grips.extend(Grip::new(line, index, speed, 0.0));
+        }
+        if has_changed {
+            // Starting from nothing gives the smallest forces, where statics leaves them open.
+            memory.forces.rows.iter_mut().for_each(|row| row.load = 0.0);
+        }
+        memory.forces.rows_changed();
+        let violation = pivot::solve_together(&mut memory.forces, &mut grips);
+        self.accept(violation)?;
+        self.note_slips();
+        let memory = &mut *self.memory;
+        let mut rates = std::mem::take(&mut memory.stages.rates[0]);
+        memory.read_rates(&self.out.frames, power, &mut rates);
+        self.out.accelerations.clone_from(&rates.accelerations);
+        memory.stages.rates[0] = rates;
+        Ok(())
+    }
+
+    /// Judges how well a solve met the laws.
+    pub(super) fn accept(&mut self, violation: f64) -> Result<(), Halt> {
+        if violation > LARGEST_EXACT_VIOLATION {
+            self.out.activity = Activity::Approximate;
+        }
+        if violation.is_finite() { self.spend(0) } else { Err(Halt::GaveUp) }
+    }
+
+    fn note_slips(&mut self) {
+        let memory = &mut *self.memory;
+        for index in 0..memory.contacts.len() {
+            let contact = &memory.contacts[index];
+            let (line, is_closed) = (contact.friction_line(), memory.is_closed(contact));
+            let rate = memory.forces.rate(line);
+            let is_free = is_closed && memory.forces.rows[line].mode != Mode::Held;
+            memory.lines[line].slip =
+                (is_free && rate.abs() > BREAKAWAY * memory.forces.rate_tolerance(line)).then(|| rate.signum());
+            let closed = contact.supports().position(|line| memory.forces.rows[line].mode == Mode::Held);
+            let lead = contact.first_line + contact.lead;
+            if let Some(closed) = closed.filter(|_| memory.forces.rows[lead].mode != Mode::Held) {
+                memory.contacts[index].lead = closed;
+            }
+        }
+    }
+
+    /// Ends at once any motion that the forces would end within the horizon, and says whether there
+    /// was any. In a jam that is an impact without a collision.
+    pub(super) fn capture(&mut self) -> bool {
+        let memory = &mut *self.memory;
+        let held = memory.lines.iter().zip(&memory.forces.rows).filter(|(_, row)| row.mode == Mode::Held);
+        let fastest = held.map(|(line, _)| line.speed(&self.out.frames).abs()).fold(0.0, f64::max);
+        if fastest <= 2.0 * self.still() {
+            return false;
+        }
+        let horizon = self.horizon();
+        if fastest > JAM * horizon * self.acceleration_scale {
+            let impulses: Vec<f64> = self.memory.forces.rows.iter().map(|row| row.load * horizon).collect();
+            self.apply_impulses(&(0..impulses.len()).collect::<Vec<_>>(), &impulses);
+        } else {
+            self.out.ledger.impact += self.memory.stop_held_lines(self.task.island.moving, &mut self.out.frames);
+        }
+        self.memory.forces.rows.iter_mut().for_each(|row| row.load = 0.0);
+        self.aim_lines();
+        true
+    }
+}

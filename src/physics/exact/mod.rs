@@ -1,0 +1,205 @@
+//! The `exact` model: rigid bodies with Coulomb friction, solved to tolerance.
+//!
+//! A step alternates between two things. At an *instant*, contacts are found, impacts resolved, and
+//! each contact is judged open, stuck or slipping. A *substep* then integrates the smooth motion that
+//! those states give, and ends at the first event that would change one.
+//!
+//! Every contact goes through three stages: [`friction`] along the collision parallel, the
+//! corner-[`pivot`] correction, and [`elasticity`]. [`impact`] shows them in order.
+
+mod contacts;
+mod drift;
+mod elasticity;
+mod forces;
+mod friction;
+mod impact;
+mod line;
+mod pivot;
+mod report;
+mod routh;
+mod substep;
+mod watch;
+
+use super::complementarity::Problem;
+use super::model::{Extent, Outcome, Task};
+use super::{Activity, Fault, Moment, Stop, tolerance};
+use crate::geometry::Vec3;
+use contacts::Touching;
+use line::Line;
+
+/// Rows that the direct solver may work through for one island in one step.
+const BUDGET: usize = 3_000_000;
+
+/// What a substep costs in that budget for each body and pair, besides its solves.
+const SUBSTEP_COST: usize = 4;
+
+/// Times that an instant is gone through again after stopping a motion that was about to end.
+const MOST_CAPTURES: usize = 3;
+
+/// Memory that is used again from one island to the next.
+#[derive(Clone, Default)]
+pub struct Workspace {
+    /// One row for each line, with its mode and its force.
+    forces: Problem,
+    /// For impulses and corrections, which involve only some lines.
+    impulses: Problem,
+    contacts: Vec<Touching>,
+    lines: Vec<Line>,
+    /// Each pair's gap at the latest instant.
+    separations: Vec<f64>,
+    /// The square roots of each body's inverse mass and inertia.
+    scaling: Vec<Vec3>,
+    /// Each body's acceleration under the applied loads alone.
+    free: Vec<Vec3>,
+    stages: substep::Stages,
+}
+
+struct Solver<'a> {
+    task: Task<'a>,
+    memory: &'a mut Workspace,
+    /// The island as it is now.
+    out: Outcome,
+    /// Time since the step began.
+    now: f64,
+    /// Substeps so far that an event cut short.
+    interruptions: i32,
+    /// The island's fastest speed and largest applied acceleration, which tolerances follow.
+    speed_scale: f64,
+    acceleration_scale: f64,
+    /// The length of substep to try next.
+    stride: f64,
+    work: usize,
+}
+
+/// Why a step could not be finished exactly.
+enum Halt {
+    Fault(Fault),
+    /// Out of budget, or the forces could not be found.
+    GaveUp,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// Takes an island through a step, or returns `None` if that is beyond the budget.
+pub fn advance(task: Task, memory: &mut Workspace) -> Result<Option<Outcome>, Fault> {
+    memory.scaling.clear();
+    memory.scaling.extend((0..task.island.bodies.len()).map(|slot| task.body(slot).inverse_mass.map(f64::sqrt)));
+    (memory.forces.work, memory.impulses.work) = (0, 0);
+    let mut solver = Solver {
+        task,
+        memory,
+        out: Outcome::starting(&task, Activity::Exact),
+        now: 0.0,
+        interruptions: 0,
+        speed_scale: 0.0,
+        acceleration_scale: 0.0,
+        stride: f64::INFINITY,
+        work: 0,
+    };
+    match solver.run() {
+        Ok(()) => Ok(Some(solver.out)),
+        Err(Halt::GaveUp) => Ok(None),
+        Err(Halt::Fault(fault)) => Err(fault),
+    }
+}
+
+impl Solver<'_> {
+    fn run(&mut self) -> Result<(), Halt> {
+        let stop = match self.task.extent {
+            Extent::Start => return self.describe_start(),
+            Extent::Until(stop) => stop,
+            Extent::Whole => Stop { offset: self.task.world.settings.step, moment: Moment::Before },
+        };
+        if stop == (Stop { offset: 0.0, moment: Moment::Before }) {
+            let moving = &self.task.island.bodies[..self.task.island.moving];
+            self.out.accelerations = moving.iter().map(|&body| self.task.state.accelerations[body]).collect();
+            return Ok(());
+        }
+        let last = stop.offset.min(self.task.world.settings.step);
+        loop {
+            self.resolve_instant()?;
+            if self.now >= last || self.has_come_to_rest() {
+                return Ok(());
+            }
+            let is_at_instant = self.take_substep(last)?;
+            self.store_forces();
+            let is_over = self.now >= self.task.world.settings.step || stop.moment == Moment::Before || !is_at_instant;
+            if self.now >= last && is_over {
+                return Ok(());
+            }
+            self.spend(SUBSTEP_COST * (self.task.island.moving + self.task.island.pairs.len()))?;
+        }
+    }
+
+    /// Decides how every contact behaves from now on.
+    fn resolve_instant(&mut self) -> Result<(), Halt> {
+        self.find_contacts();
+        self.remove_drift();
+        let incoming = self.out.frames.clone();
+        for captures in 0..=MOST_CAPTURES {
+            self.resolve_impacts()?;
+            self.find_forces()?;
+            if captures == MOST_CAPTURES || !self.capture() {
+                break;
+            }
+        }
+        self.log_impacts(&incoming);
+        self.log_states();
+        Ok(())
+    }
+
+    fn describe_start(&mut self) -> Result<(), Halt> {
+        self.find_contacts();
+        self.find_forces()?;
+        self.log_states();
+        self.out.events.clear();
+        Ok(())
+    }
+
+    /// An island at rest under balanced, steady forces has nothing to integrate.
+    fn has_come_to_rest(&mut self) -> bool {
+        let is_still = |slot: usize| {
+            let body = self.task.body(slot);
+            body.fastest_point(self.out.frames[slot].velocity) < 1e-2 * self.still()
+                && body.fastest_point(self.out.accelerations[slot]) < 1e-11 * self.acceleration_scale
+        };
+        if !(0..self.task.island.moving).all(is_still) || !self.task.is_steady() {
+            return false;
+        }
+        for slot in 0..self.task.island.moving {
+            self.out.frames[slot].velocity = Vec3::zeros();
+            self.out.accelerations[slot] = Vec3::zeros();
+        }
+        if self.task.world.settings.sleep && self.out.activity == Activity::Exact {
+            self.out.activity = Activity::Asleep;
+        }
+        true
+    }
+
+    /// Speeds under this are zero.
+    fn still(&self) -> f64 {
+        tolerance::STILL * self.speed_scale
+    }
+
+    /// A hop or a slip that would end within this time is ended at once.
+    ///
+    /// Clattering bodies come to rest through endless ever smaller impacts, so it grows as events
+    /// crowd into one step: from 10 ns, which no result can show, to a tenth of a millisecond.
+    fn horizon(&self) -> f64 {
+        let doublings = 2 * (self.interruptions - 2).clamp(0, 7);
+        (1e-8 * f64::from(1 << doublings)).min(1e-4)
+    }
+
+    fn spend(&mut self, work: usize) -> Result<(), Halt> {
+        self.work += work;
+        if self.work + self.memory.forces.work + self.memory.impulses.work > BUDGET {
+            Err(Halt::GaveUp)
+        } else {
+            Ok(())
+        }
+    }
+}

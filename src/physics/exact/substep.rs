@@ -1,0 +1,238 @@
+//! Integrates the smooth motion between two instants.
+//!
+//! The method is Nyström's of fourth order, which is exact under constant forces. A quintic through
+//! both ends then gives the motion at any time between them, so events cost no second integration.
+
+use super::{Halt, Solver};
+use crate::geometry::{Frame, Reading, Span, Vec3};
+use crate::physics::ledger::Ledger;
+use crate::physics::model::Slip;
+
+/// The estimated error in velocity allowed in a substep, relative to the island's speed. The
+/// estimate is of third order, so the true error is about a hundred times less.
+const ACCURACY: f64 = 1e-7;
+
+/// The most that a cornered body may turn in a substep, in radians, so that gaps stay near cubic.
+const LARGEST_TURN: f64 = 0.25;
+
+/// The most that an acceleration may bend in a substep, relative to its size. The error estimate
+/// is blind to forces that depend on time alone; this gives them thirty substeps to a period.
+const LARGEST_BEND: f64 = 0.01;
+
+/// No substep is shortened for accuracy below this, in seconds.
+const SHORTEST: f64 = 1e-9;
+
+/// How fast everything that is integrated changes.
+#[derive(Clone, Default)]
+pub struct Rates {
+    pub accelerations: Vec<Vec3>,
+    pub power: Ledger,
+    /// Each contact's slip speed.
+    pub slips: Vec<f64>,
+}
+
+/// A body's displacement as a polynomial in the share of the substep, from the first power up.
+#[derive(Clone, Copy)]
+struct Quintic([Vec3; 5]);
+
+#[derive(Clone, Default)]
+pub struct Stages {
+    /// At the start, twice at the middle, at the estimated end, and at the end.
+    pub rates: [Rates; 5],
+    pub length: f64,
+    paths: Vec<Quintic>,
+    /// The frames that were last evaluated.
+    pub frames: Vec<Frame>,
+    /// Each row's margin at the start; see [`super::watch`].
+    pub margins: Vec<f64>,
+}
+
+impl Stages {
+    /// Where a body is, `time` into the substep.
+    #[inline]
+    pub fn frame_at(&self, start: &[Frame], slot: usize, time: f64) -> Frame {
+        let Some(Quintic([a, b, c, d, e])) = self.paths.get(slot) else { return start[slot] };
+        let s = time / self.length;
+        let gain = (b * 2.0 + (c * 3.0 + (d * 4.0 + e * (5.0 * s)) * s) * s) * (s / self.length);
+        start[slot].displaced((a + (b + (c + (d + e * s) * s) * s) * s) * s, start[slot].velocity + gain)
+    }
+
+    /// The integral of one of the rates over the first `time` of the substep.
+    fn integral(&self, time: f64, of: impl Fn(&Rates) -> f64) -> f64 {
+        let [first, early, late, last, end] = [0, 1, 2, 3, 4].map(|stage| of(&self.rates[stage]));
+        let whole = self.length * (first + 2.0 * (early + late) + last) / 6.0;
+        let readings = [Reading { value: 0.0, rate: first }, Reading { value: whole, rate: end }];
+        if time == self.length {
+            whole
+        } else {
+            Span { times: [0.0, self.length], readings }.interpolate(time / self.length)
+        }
+    }
+}
+
+impl Solver<'_> {
+    /// Moves on to the next event or the end of a stride, but not past `last`. Returns false if
+    /// `last` came first, so that the true run has no instant there.
+    pub(super) fn take_substep(&mut self, last: f64) -> Result<bool, Halt> {
+        self.note_margins();
+        let boundary = self.task.next_switch(self.now);
+        let room = boundary - self.now;
+        let mut length = fit_into(room, self.stride.min(self.longest_turn()));
+        loop {
+            let error = self.integrate(length)?;
+            // The estimate grows with the fourth power of the length.
+            let growth = if error.is_nan() { 0.1 } else { (0.8 / error.sqrt().sqrt()).clamp(0.1, 4.0) };
+            self.stride = (length * growth).max(SHORTEST);
+            if error <= 1.0 || (length <= SHORTEST && error.is_finite()) {
+                break;
+            }
+            self.spend(self.task.island.moving)?;
+            if length <= SHORTEST {
+                return Err(Halt::GaveUp);
+            }
+            length = self.stride;
+        }
+        if length == room {
+            self.stride = f64::INFINITY;
+        }
+        let event = self.first_event()?.filter(|&time| time < length);
+        self.interruptions += i32::from(event.is_some());
+        let time = event.unwrap_or(length);
+        let end = if time == room { boundary } else { (self.now + time).min(boundary) };
+        let (time, is_at_instant) = if end > last { (last - self.now, false) } else { (time, true) };
+        // An instant finds its own forces, so only a last look needs them here.
+        if time < length && end >= last {
+            self.evaluate_at(time, 3)?;
+        }
+        self.move_to(time, end.min(last));
+        Ok(is_at_instant)
+    }
+
+    fn longest_turn(&self) -> f64 {
+        let slots = self.task.island.pairs.iter().flat_map(|pair| pair.slots);
+        let spin = |slot: usize| {
+            if self.task.body(slot).turning_radius > 0.0 { self.out.frames[slot].spin().abs() } else { 0.0 }
+        };
+        LARGEST_TURN / slots.map(spin).fold(0.0, f64::max)
+    }
+
+    fn evaluate_stage(&mut self, stage: usize, time: f64) -> Result<(), Halt> {
+        let memory = &mut *self.memory;
+        let (frames, mut rates) =
+            (std::mem::take(&mut memory.stages.frames), std::mem::take(&mut memory.stages.rates[stage]));
+        let result = memory.evaluate(&self.task, &frames, self.now, self.now + time, &mut rates);
+        (memory.stages.frames, memory.stages.rates[stage]) = (frames, rates);
+        Ok(result?)
+    }
+
+    fn place_bodies_at(&mut self, time: f64) {
+        let stages = &mut self.memory.stages;
+        for slot in 0..self.task.island.moving {
+            stages.frames[slot] = stages.frame_at(&self.out.frames, slot, time);
+        }
+    }
+
+    /// Finds the forces `time` into the substep, leaving the stages' own rates as they are.
+    pub(super) fn evaluate_at(&mut self, time: f64, spare_stage: usize) -> Result<(), Halt> {
+        self.place_bodies_at(time);
+        let kept = self.memory.stages.rates[spare_stage].clone();
+        self.evaluate_stage(spare_stage, time)?;
+        self.out.accelerations = std::mem::replace(&mut self.memory.stages.rates[spare_stage], kept).accelerations;
+        Ok(())
+    }
+
+    /// Tries a substep, and returns its error as a multiple of what is allowed.
+    fn integrate(&mut self, length: f64) -> Result<f64, Halt> {
+        let moving = self.task.island.moving;
+        self.memory.stages.length = length;
+        self.memory.stages.frames.clone_from(&self.out.frames);
+        for (stage, time) in [(1, 0.5 * length), (2, 0.5 * length), (3, length)] {
+            let Stages { rates, frames, .. } = &mut self.memory.stages;
+            for (slot, start) in self.out.frames[..moving].iter().enumerate() {
+                let acceleration = rates[stage - 1].accelerations[slot];
+                let velocity = start.velocity + acceleration * time;
+                if stage == 2 {
+                    frames[slot].velocity = velocity;
+                } else {
+                    frames[slot] = start.displaced((start.velocity + acceleration * (0.5 * time)) * time, velocity);
+                }
+            }
+            self.evaluate_stage(stage, time)?;
+        }
+        self.fit_paths(3);
+        self.place_bodies_at(length);
+        self.evaluate_stage(4, length)?;
+        self.fit_paths(4);
+        self.out.accelerations.clone_from(&self.memory.stages.rates[4].accelerations);
+        Ok(self.error())
+    }
+
+    /// Fits each body's quintic, ending on the accelerations of `last_stage`. Differences from the
+    /// first stage are used throughout, so that a constant acceleration leaves no rounding.
+    fn fit_paths(&mut self, last_stage: usize) {
+        let Stages { rates, length, paths, .. } = &mut self.memory.stages;
+        let square = *length * *length;
+        paths.clear();
+        paths.extend(self.out.frames[..self.task.island.moving].iter().enumerate().map(|(slot, start)| {
+            let first = rates[0].accelerations[slot];
+            let change = |stage: usize| (rates[stage].accelerations[slot] - first) * square;
+            let place = (change(1) + change(2)) / 6.0;
+            let (speed, bend) = (place * 2.0 + change(3) / 6.0, change(last_stage));
+            Quintic([
+                start.velocity * *length,
+                first * (0.5 * square),
+                place * 10.0 - speed * 4.0 + bend * 0.5,
+                place * -15.0 + speed * 7.0 - bend,
+                place * 6.0 - speed * 3.0 + bend * 0.5,
+            ])
+        }));
+    }
+
+    fn error(&self) -> f64 {
+        let Stages { rates, length, .. } = &self.memory.stages;
+        let mut worst = 0.0_f64;
+        for slot in 0..self.task.island.moving {
+            let body = self.task.body(slot);
+            let [first, early, late, last, end] = [0, 1, 2, 3, 4].map(|stage| rates[stage].accelerations[slot]);
+            let speed = self.speed_scale.max((self.acceleration_scale * body.radius).sqrt());
+            let error = body.fastest_point(last - end) * length / 6.0 / (ACCURACY * speed);
+            let size = self.acceleration_scale + body.fastest_point(first).max(body.fastest_point(end));
+            let bend = body.fastest_point(first - early - late + end) / (LARGEST_BEND * size);
+            if (error + bend).is_nan() {
+                return f64::NAN;
+            }
+            worst = worst.max(error).max(bend * bend);
+        }
+        worst
+    }
+
+    fn move_to(&mut self, time: f64, now: f64) {
+        self.place_bodies_at(time);
+        let stages = &self.memory.stages;
+        self.out.ledger += Ledger {
+            friction: stages.integral(time, |rates| rates.power.friction),
+            impact: 0.0,
+            damping: stages.integral(time, |rates| rates.power.damping),
+            work: stages.integral(time, |rates| rates.power.work),
+        };
+        for (index, contact) in self.memory.contacts.iter().enumerate() {
+            if contact.state.is_some() && self.memory.lines[contact.friction_line()].slip.is_some() {
+                let pair = self.task.island.pairs[contact.pair].key.bodies;
+                self.out.slips.push(Slip { pair, distance: stages.integral(time, |rates| rates.slips[index]) });
+            }
+        }
+        for slot in 0..self.task.island.moving {
+            // The path bulges a little beyond the line between its ends.
+            let change = stages.frames[slot].velocity - self.out.frames[slot].velocity;
+            let bulge = self.task.body(slot).fastest_point(change) * time / 4.0;
+            self.out.strays[slot] = self.out.strays[slot].max(self.task.stray(slot, &stages.frames[slot], now) + bulge);
+            self.out.frames[slot] = stages.frames[slot];
+        }
+        self.now = now;
+    }
+}
+
+/// The longest stride up to `longest` that divides `room` evenly, so that no sliver is left.
+fn fit_into(room: f64, longest: f64) -> f64 {
+    if longest >= room { room } else { room / (room / longest).ceil() }
+}

@@ -1,0 +1,160 @@
+//! Finds the first event in a substep: a gap closes, a point runs off its face, a slip ends, a pair
+//! breaks away or a support lets go.
+
+use arrayvec::ArrayVec;
+
+use super::friction::BREAKAWAY;
+use super::line::Role;
+use super::{Halt, Solver, Workspace};
+use crate::geometry::{Feature, Reading, Span, Sweep, bracketed_root};
+use crate::physics::complementarity::Mode;
+
+/// A force is at its limit once it is this many tolerances past it, so that the instant which
+/// follows is sure to see the need for a change.
+const OVERSHOOT: f64 = 4.0 * BREAKAWAY;
+
+/// Limits on forces are located to this time, in seconds.
+const RESOLUTION: f64 = 1e-10;
+
+impl Workspace {
+    /// How many tolerances a row's force is from needing another mode.
+    fn margin(&self, line: usize) -> f64 {
+        let (problem, row) = (&self.forces, &self.forces.rows[line]);
+        match (self.lines[line].role, row.mode) {
+            (Role::Support, Mode::Held) => row.load / problem.load_tolerance(line),
+            (Role::Friction { .. }, Mode::Held) => {
+                (problem.limit(line) - row.load.abs()) / problem.load_tolerance(line)
+            }
+            // Stuck on the very edge of its cone, while other contacts hold the body.
+            (Role::Friction { first_support, supports, .. }, _)
+                if self.lines[line].slip.is_none()
+                    && problem.rows[first_support..][..supports].iter().any(|row| row.mode == Mode::Held) =>
+            {
+                -2.0 * problem.rate(line).abs() / problem.rate_tolerance(line)
+            }
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The margin left before the row makes an event.
+    fn room(&self, line: usize) -> f64 {
+        self.margin(line) - self.stages.margins[line].min(0.0) + OVERSHOOT
+    }
+
+    fn most_overloaded(&self) -> Option<(usize, f64)> {
+        let rooms = (0..self.lines.len()).map(|line| (line, self.room(line)));
+        rooms.filter(|&(_, room)| room < -0.5 * OVERSHOOT).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Solver<'_> {
+    pub(super) fn note_margins(&mut self) {
+        let memory = &mut *self.memory;
+        let mut margins = std::mem::take(&mut memory.stages.margins);
+        margins.clear();
+        margins.extend((0..memory.lines.len()).map(|line| memory.margin(line)));
+        memory.stages.margins = margins;
+    }
+
+    /// Looks through the substep that was just integrated.
+    pub(super) fn first_event(&mut self) -> Result<Option<f64>, Halt> {
+        let moved = self.first_change_of_points().into_iter().chain(self.first_end_of_slip()).min_by(f64::total_cmp);
+        if self.memory.most_overloaded().is_none() {
+            return Ok(moved);
+        }
+        let length = self.memory.stages.length;
+        let mut time = moved.unwrap_or(length);
+        if time < length {
+            self.evaluate_at(time, 3)?;
+        }
+        // Another row may prove to have got there first.
+        let earliest = self.horizon().min(time);
+        for _ in 0..self.memory.lines.len() {
+            let Some((line, room)) = self.memory.most_overloaded() else { break };
+            let start = self.memory.stages.margins[line].max(0.0) + OVERSHOOT;
+            let mut halt = None;
+            let root = bracketed_root(
+                [(0.0, start), (time, room)],
+                0.25 * OVERSHOOT,
+                RESOLUTION.max(0.1 * earliest),
+                |time| {
+                    halt = self.evaluate_at(time, 3).err();
+                    if halt.is_some() { 0.0 } else { self.memory.room(line) }
+                },
+            );
+            halt.map_or(Ok(()), Err)?;
+            let has_advanced = root < time && root > earliest;
+            time = root.max(earliest);
+            self.evaluate_at(time, 3)?;
+            if !has_advanced {
+                break;
+            }
+        }
+        Ok(Some(time))
+    }
+
+    fn first_change_of_points(&self) -> Option<f64> {
+        let (memory, start) = (&*self.memory, &self.out.frames);
+        let stages = &memory.stages;
+        let mut contacts = memory.contacts.iter().peekable();
+        let mut first = None;
+        for (index, pair) in self.task.island.pairs.iter().enumerate() {
+            let contact = contacts.next_if(|contact| contact.pair == index);
+            let closing = |frames: &[crate::geometry::Frame]| {
+                let [a, b] = pair.slots;
+                let turning = |slot: usize| self.task.body(slot).turning_radius * frames[slot].spin().abs();
+                (frames[a].velocity - frames[b].velocity).xy().norm() + turning(a) + turning(b)
+            };
+            let travel = 1.25 * closing(start).max(closing(&stages.frames)) * stages.length;
+            let is_out_of_reach = match contact {
+                Some(contact) => travel < 1e-3 * contact.tolerance,
+                None => travel < memory.separations[index],
+            };
+            if is_out_of_reach {
+                continue;
+            }
+            let closed: ArrayVec<Feature, 2> = contact
+                .into_iter()
+                .flat_map(|contact| contact.features.iter().zip(&memory.forces.rows[contact.supports()]))
+                .filter_map(|(&feature, row)| (row.mode == Mode::Held).then_some(feature))
+                .collect();
+            let pieces = self.task.pieces(pair, start);
+            let sweep = Sweep {
+                start: pieces,
+                end: pieces.at(pair.slots.map(|slot| &stages.frames[slot])),
+                duration: stages.length,
+                frames_at: &|time| pair.slots.map(|slot| stages.frame_at(start, slot, time)),
+            };
+            first = first.into_iter().chain(sweep.next_change(&closed)).min_by(f64::total_cmp);
+        }
+        first
+    }
+
+    fn first_end_of_slip(&self) -> Option<f64> {
+        let (memory, start) = (&*self.memory, &self.out.frames);
+        let stages = &memory.stages;
+        let ends = memory.contacts.iter().filter_map(|contact| {
+            let direction = memory.lines[contact.friction_line()].slip?;
+            let pair = &self.task.island.pairs[contact.pair];
+            let pieces = self.task.pieces(pair, start);
+            let line_at = |frames: [&_; 2]| {
+                let (mut line, touch) = (
+                    memory.lines[contact.friction_line()].clone(),
+                    pieces.at(frames).touch(contact.features[contact.lead]),
+                );
+                line.aim(&touch, touch.parallel(), frames);
+                let speed = line.jacobian[0].dot(&frames[0].velocity) + line.jacobian[1].dot(&frames[1].velocity);
+                (line, direction * speed)
+            };
+            let readings = [(start, 0), (&stages.frames, 4)].map(|(frames, stage)| {
+                let (line, value) = line_at(pair.slots.map(|slot| &frames[slot]));
+                Reading { value, rate: direction * line.acceleration(&stages.rates[stage].accelerations) }
+            });
+            Span { times: [0.0, stages.length], readings }.first_crossing(self.still(), |time| {
+                let [first, second] = pair.slots.map(|slot| stages.frame_at(start, slot, time));
+                line_at([&first, &second]).1
+            })
+        });
+        ends.min_by(f64::total_cmp)
+    }
+}

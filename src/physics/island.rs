@@ -1,0 +1,111 @@
+//! Splits the world into islands: moving bodies that touch, or could within the step.
+
+use super::contact::PairKey;
+use super::{BodyPair, World};
+use crate::geometry::{Bounds, Frame, Placed, Vec2, overlapping_bounds};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pair {
+    pub key: PairKey,
+    /// Where its two bodies are in [`Island::bodies`].
+    pub slots: [usize; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Island {
+    /// The moving bodies in order, then the others that they may touch.
+    pub bodies: Vec<usize>,
+    pub moving: usize,
+    /// Sorted by key.
+    pub pairs: Vec<Pair>,
+}
+
+impl Island {
+    /// Whether a body other than those of `pair` occupies a place.
+    pub fn is_filled(&self, world: &World, frames: &[Frame], pair: &Pair, place: Vec2) -> bool {
+        let neighbours = self.pairs.iter().filter(|other| pair.slots.iter().any(|slot| other.slots.contains(slot)));
+        neighbours.flat_map(|other| [0, 1].map(|side| (other, side))).any(|(other, side)| {
+            let (slot, piece) = (other.slots[side], other.key.pieces[side]);
+            let is_own = (0..2).any(|own| pair.slots[own] == slot && pair.key.pieces[own] == piece);
+            let piece = &world.bodies[self.bodies[slot]].pieces[piece];
+            !is_own && Placed { piece, frame: &frames[slot] }.distance_to(place) < 0.0
+        })
+    }
+}
+
+/// The pairs of pieces that could touch within `duration`, if each body coasts and keeps within its
+/// `leeway` of that path. Sorted.
+pub fn near_pairs(world: &World, frames: &[Frame], leeways: &[f64], duration: f64) -> Vec<PairKey> {
+    let (mut bounds, mut owners) = (Vec::<Bounds>::with_capacity(frames.len()), Vec::with_capacity(frames.len()));
+    for (index, (body, frame)) in world.bodies.iter().zip(frames).enumerate() {
+        for (piece, placed) in body.placed(frame).enumerate() {
+            bounds.push(placed.bounds().swept(frame.velocity.xy() * duration).padded(leeways[index]));
+            owners.push((index, piece));
+        }
+    }
+    let mut pairs = Vec::new();
+    overlapping_bounds(
+        &bounds,
+        |item| world.bodies[owners[item].0].is_dynamic(),
+        |a, b| {
+            let ((first, first_piece), (second, second_piece)) = (owners[a], owners[b]);
+            let key = PairKey { bodies: BodyPair { first, second }, pieces: [first_piece, second_piece] };
+            let closing = (frames[first].velocity - frames[second].velocity).xy().norm() * duration;
+            if first != second
+                && world.pieces_among(key, frames).separation() <= closing + leeways[first] + leeways[second]
+            {
+                pairs.push(key);
+            }
+        },
+    );
+    pairs.sort_unstable();
+    pairs
+}
+
+fn root(parents: &mut [usize], mut body: usize) -> usize {
+    while parents[body] != body {
+        parents[body] = parents[parents[body]];
+        body = parents[body];
+    }
+    body
+}
+
+/// Every dynamic body ends up in exactly one island. They are in the order of their first bodies.
+pub fn islands(world: &World, pairs: &[PairKey]) -> Vec<Island> {
+    let is_dynamic = |body: usize| world.bodies[body].is_dynamic();
+    let mut parents: Vec<usize> = (0..world.bodies.len()).collect();
+    for key in pairs.iter().filter(|key| key.bodies.both().into_iter().all(is_dynamic)) {
+        let [a, b] = key.bodies.both().map(|body| root(&mut parents, body));
+        parents[a.max(b)] = a.min(b);
+    }
+    let mut islands: Vec<Island> = Vec::new();
+    let (mut homes, mut slots) = (vec![0; parents.len()], vec![0; parents.len()]);
+    for body in (0..parents.len()).filter(|&body| is_dynamic(body)) {
+        let first = root(&mut parents, body);
+        if first == body {
+            homes[body] = islands.len();
+            islands.push(Island::default());
+        }
+        homes[body] = homes[first];
+        let island = &mut islands[homes[body]];
+        slots[body] = island.moving;
+        island.bodies.push(body);
+        island.moving += 1;
+    }
+    for &key in pairs {
+        let mover = if is_dynamic(key.bodies.first) { key.bodies.first } else { key.bodies.second };
+        islands[homes[mover]].pairs.push(Pair { key, slots: [0, 0] });
+    }
+    for island in &mut islands {
+        for pair in &mut island.pairs {
+            pair.slots = pair.key.bodies.both().map(|body| {
+                if island.bodies.get(slots[body]) != Some(&body) {
+                    slots[body] = island.bodies.len();
+                    island.bodies.push(body);
+                }
+                slots[body]
+            });
+        }
+    }
+    islands
+}

@@ -1,0 +1,132 @@
+//! What acts on a body besides its contacts: gravity, applied forces, and the user's hand.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use super::Body;
+use crate::geometry::{Frame, Vec2, Vec3, cross};
+
+/// How briskly a grabbed point follows the pointer, in rad/s.
+const GRAB_FREQUENCY: f64 = 18.0;
+
+/// A number that may change with time.
+#[derive(Clone)]
+pub enum Signal {
+    Constant(f64),
+    Varying {
+        /// Where the scene gives it, for the message if it stops being finite.
+        key: Arc<str>,
+        at: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
+    },
+}
+
+impl fmt::Debug for Signal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Constant(value) => value.fmt(formatter),
+            Self::Varying { key, .. } => key.fmt(formatter),
+        }
+    }
+}
+
+impl Signal {
+    pub fn at(&self, time: f64) -> Result<f64, Fault> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::Varying { key, at } => Some(at(time))
+                .filter(|value| value.is_finite())
+                .ok_or_else(|| Fault::Formula { key: key.clone(), time }),
+        }
+    }
+}
+
+/// Why a run cannot go on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Formula {
+        key: Arc<str>,
+        time: f64,
+    },
+    /// A body's motion is no longer a finite number.
+    Overflow {
+        body: usize,
+        time: f64,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Force {
+    /// In world axes.
+    pub force: [Signal; 2],
+    pub torque: Signal,
+    /// From the centre of mass, in the body's axes.
+    pub at: Vec2,
+    pub from: f64,
+    pub until: f64,
+    /// If set, the force acts only while this key is held.
+    pub key: Option<String>,
+}
+
+impl Force {
+    /// Whether it is the same at all times, so that a body that it leaves at rest stays so.
+    pub fn is_steady(&self) -> bool {
+        let is_constant = self.force.iter().chain([&self.torque]).all(|signal| matches!(signal, Signal::Constant(_)));
+        is_constant && self.key.is_none() && self.from <= 0.0 && self.until == f64::INFINITY
+    }
+
+    /// Whether it acts in the stretch that begins `offset` after `step_start`. Comparing offsets, as
+    /// substeps are cut, leaves no rounding between the two.
+    pub fn is_on(&self, step_start: f64, offset: f64, inputs: &Inputs) -> bool {
+        (self.from - step_start..self.until - step_start).contains(&offset)
+            && self.key.as_ref().is_none_or(|key| inputs.held_keys.contains(key))
+    }
+
+    pub fn push(&self, frame: &Frame, time: f64) -> Result<Push, Fault> {
+        Ok(Push {
+            arm: frame.rotation().apply(self.at),
+            force: Vec2::new(self.force[0].at(time)?, self.force[1].at(time)?),
+            torque: self.torque.at(time)?,
+        })
+    }
+}
+
+/// A force at a point, with a pure torque.
+#[derive(Clone, Copy, Debug)]
+pub struct Push {
+    pub arm: Vec2,
+    pub force: Vec2,
+    pub torque: f64,
+}
+
+impl Push {
+    pub fn about_centre(&self) -> Vec3 {
+        self.force.push(cross(self.arm, self.force) + self.torque)
+    }
+}
+
+/// The pointer holding a body, as a critically damped spring.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grab {
+    pub body: usize,
+    /// In the body's axes.
+    pub anchor: Vec2,
+    pub target: Vec2,
+}
+
+impl Grab {
+    pub fn push(&self, body: &Body, frame: &Frame) -> Push {
+        let arm = frame.rotation().apply(self.anchor);
+        let stretch = self.target - frame.position - arm;
+        let pull = (stretch * GRAB_FREQUENCY - frame.velocity_at(arm) * 2.0) * GRAB_FREQUENCY;
+        // A hand also resists twisting; without that, a body held by its corner swings for ever.
+        Push { arm, force: pull * body.mass.x, torque: -0.3 * GRAB_FREQUENCY * body.mass.z * frame.spin() }
+    }
+}
+
+/// What the user is doing during one step.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    pub held_keys: BTreeSet<String>,
+    pub grab: Option<Grab>,
+}

@@ -1,0 +1,30 @@
+//! Bodies, their contacts, and the step that moves them.
+//!
+//! A [`World`] never changes; a [`State`] is all that does, and is cheap to copy.
+
+mod approximate;
+mod complementarity;
+mod contact;
+mod events;
+mod exact;
+mod island;
+mod ledger;
+mod loads;
+mod material;
+mod model;
+mod overlap;
+mod state;
+mod step;
+mod tolerance;
+mod world;
+
+pub use contact::{Contact, ContactState};
+pub use events::{BodyPair, Event, EventKind, Impact};
+pub use ledger::Energy;
+pub use loads::{Fault, Force, Grab, Inputs, Signal};
+pub use material::{Coefficients, Material, Mixing, PairOverride, Rule};
+pub use model::{Moment, Stop};
+pub use overlap::{Overlap, overlaps};
+pub use state::{Activity, State, Tally};
+pub use step::Stepper;
+pub use world::{Body, Motion, Settings, World};

@@ -1,0 +1,140 @@
+//! The interface between the step and a contact model: a [`Task`] in, an [`Outcome`] out.
+
+use super::island::Island;
+use super::ledger::Ledger;
+use super::{Activity, Body, BodyPair, Contact, Event, EventKind, Fault, Inputs, State, World};
+use crate::geometry::{Frame, Vec3};
+
+/// Which side of an instant is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Before,
+    After,
+}
+
+/// A place inside a step at which to look at the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    pub offset: f64,
+    pub moment: Moment,
+}
+
+/// How much of a step is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// No motion: only the forces and contact states that the run starts in.
+    Start,
+    Until(Stop),
+    Whole,
+}
+
+/// One island to be taken through one step.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub world: &'a World,
+    pub state: &'a State,
+    pub inputs: &'a Inputs,
+    pub island: &'a Island,
+    pub extent: Extent,
+}
+
+/// What gravity and the applied forces do to a body.
+pub struct Applied {
+    pub acceleration: Vec3,
+    pub power: Ledger,
+}
+
+impl<'a> Task<'a> {
+    /// The body in one of the island's slots.
+    #[inline]
+    pub fn body(&self, slot: usize) -> &'a Body {
+        &self.world.bodies[self.island.bodies[slot]]
+    }
+
+    pub fn starting_frames(&self) -> impl Iterator<Item = Frame> + 'a {
+        let frames = &self.state.frames;
+        self.island.bodies.iter().map(|&body| frames[body])
+    }
+
+    pub fn starting_contacts(&self) -> impl Iterator<Item = &'a Contact> + 'a {
+        let contacts = &self.state.contacts;
+        self.island.pairs.iter().filter_map(|pair| Contact::find(contacts, pair.key))
+    }
+
+    /// The loads at `offset` into the step, with forces switched as they are from `since` on.
+    #[inline]
+    pub fn applied(&self, slot: usize, frame: &Frame, since: f64, offset: f64) -> Result<Applied, Fault> {
+        let (body, start) = (self.body(slot), self.state.time);
+        let mut push = Vec3::zeros();
+        for force in body.forces.iter().filter(|force| force.is_on(start, since, self.inputs)) {
+            push += force.push(frame, start + offset)?.about_centre();
+        }
+        if let Some(grab) = self.inputs.grab.filter(|grab| grab.body == self.island.bodies[slot]) {
+            push += grab.push(body, frame).about_centre();
+        }
+        Ok(Applied {
+            acceleration: self.world.settings.gravity.push(0.0) + body.inverse_mass.component_mul(&push),
+            power: Ledger { work: push.dot(&frame.velocity), ..Ledger::default() },
+        })
+    }
+
+    /// The next offset after `since` at which a force switches, or else the step's end.
+    pub fn next_switch(&self, since: f64) -> f64 {
+        let forces = (0..self.island.moving).flat_map(|slot| &self.body(slot).forces);
+        let switches = forces.flat_map(|force| [force.from, force.until]).map(|time| time - self.state.time);
+        switches.filter(|&offset| offset > since).fold(self.world.settings.step, f64::min)
+    }
+
+    /// Whether the island's loads stay as they are for as long as it does not move.
+    pub fn is_steady(&self) -> bool {
+        let moving = &self.island.bodies[..self.island.moving];
+        self.inputs.grab.is_none_or(|grab| !moving.contains(&grab.body))
+            && moving.iter().all(|&body| self.world.bodies[body].forces.iter().all(|force| force.is_steady()))
+    }
+
+    pub fn event(&self, offset: f64, kind: EventKind, pair: BodyPair) -> Event {
+        Event { time: self.state.time + offset, step: self.state.steps, offset, kind, pair, impact: None }
+    }
+
+    /// How far a body's outline is, at `offset`, from where coasting would have taken it.
+    pub fn stray(&self, slot: usize, frame: &Frame, offset: f64) -> f64 {
+        let start = &self.state.frames[self.island.bodies[slot]];
+        let moved = start.displacement_to(frame);
+        (moved.xy() - start.velocity.xy() * offset).norm() + self.body(slot).turning_radius * moved.z.abs().min(2.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Slip {
+    pub pair: BodyPair,
+    pub distance: f64,
+}
+
+/// An island after a step. The lists about bodies begin with its moving ones, in order.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub frames: Vec<Frame>,
+    pub accelerations: Vec<Vec3>,
+    /// The most that each body [strayed](Task::stray).
+    pub strays: Vec<f64>,
+    pub activity: Activity,
+    pub contacts: Vec<Contact>,
+    pub ledger: Ledger,
+    pub slips: Vec<Slip>,
+    pub events: Vec<Event>,
+}
+
+impl Outcome {
+    pub fn starting(task: &Task, activity: Activity) -> Self {
+        Self {
+            frames: task.starting_frames().collect(),
+            accelerations: vec![Vec3::zeros(); task.island.moving],
+            strays: vec![0.0; task.island.moving],
+            activity,
+            contacts: task.starting_contacts().cloned().collect(),
+            ledger: Ledger::default(),
+            slips: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+}

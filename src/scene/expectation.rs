@@ -1,0 +1,36 @@
+//! What a scene expects of its own run.
+
+use super::Probe;
+use crate::physics::{BodyPair, EventKind, Moment};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
+    pub probe: Probe,
+    pub when: When,
+    pub verdict: Verdict,
+    pub why: String,
+    pub is_recorded: bool,
+    /// Where its table begins in the file, unless a setting added it.
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    At(f64),
+    During { from: f64, until: f64 },
+    Event { moment: Moment, kind: EventKind, pair: BodyPair, nth: u64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Equals {
+        value: f64,
+        within: f64,
+    },
+    /// An end that is not given is infinite.
+    Between {
+        at_least: f64,
+        at_most: f64,
+    },
+    Reaches(f64),
+}

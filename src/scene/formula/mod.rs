@@ -1,0 +1,217 @@
+//! Formulas: arithmetic on numbers, parameters and perhaps one variable, with a unit at the end.
+
+mod functions;
+mod syntax;
+
+use super::error::Problem;
+use super::units::{Quantity, Unit};
+use functions::Function;
+pub use functions::Measure;
+use syntax::{Operator, Syntax};
+
+/// The value of a name, and whether it is known to be an angle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Known {
+    pub value: f64,
+    pub measure: Option<Measure>,
+}
+
+/// Where a formula finds its parameters.
+pub trait Scope {
+    fn look_up(&self, name: &str) -> Result<Known, Problem>;
+}
+
+#[derive(Clone, Debug)]
+enum Term {
+    Number(f64),
+    Variable,
+    Negative(Box<Term>),
+    Operation(Operator, Box<[Term; 2]>),
+    Call(&'static Function, Vec<Term>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    term: Term,
+    unit: Option<Unit>,
+    pub measure: Option<Measure>,
+    /// Whether it uses its variable.
+    pub varies: bool,
+}
+
+/// Whether a name has a meaning of its own in every formula.
+pub fn is_reserved(name: &str) -> bool {
+    matches!(name, "pi" | "g" | "t") || Function::named(name).is_some()
+}
+
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(syntax::starts_name) && text.chars().all(syntax::continues_name)
+}
+
+impl Formula {
+    pub fn compile(text: &str, quantity: Quantity, variable: Option<&str>, scope: &dyn Scope) -> Result<Self, Problem> {
+        let (syntax, suffix) = syntax::parse(text)?;
+        let unit = (!suffix.is_empty()).then(|| read_unit(text, suffix, &syntax, quantity, scope)).transpose()?;
+        let mut binder = Binder { variable, scope, varies: false };
+        let Bound { term, mut measure, .. } = binder.bind(&syntax)?;
+        if let Some(unit) = unit {
+            let expected = if unit.name == "rad" { Measure::Radians } else { Measure::Degrees };
+            if unit.quantity == Quantity::Angle && measure.is_some_and(|measure| measure != expected) {
+                return Err(Problem::plain(format!("`{text}` is not in {suffix} before its unit"))
+                    .fix("leave out or change the unit"));
+            }
+            measure = (unit.quantity == Quantity::Angle).then_some(Measure::Degrees);
+        }
+        if quantity == Quantity::Angle && measure == Some(Measure::Radians) {
+            let formula = if syntax.is_sum() { format!("({text})") } else { text.to_owned() };
+            return Err(Problem::plain(format!("`{text}` is in radians, but angles are in degrees"))
+                .fix(format!("write \"{formula} rad\"")));
+        }
+        Ok(Self { term, unit, measure, varies: binder.varies })
+    }
+
+    pub fn at(&self, variable: f64) -> f64 {
+        let value = self.term.at(variable);
+        self.unit.map_or(value, |unit| unit.convert(value))
+    }
+}
+
+fn read_unit(
+    text: &str,
+    suffix: &str,
+    syntax: &Syntax,
+    quantity: Quantity,
+    scope: &dyn Scope,
+) -> Result<Unit, Problem> {
+    let formula = text.trim().strip_suffix(suffix).unwrap_or(text).trim();
+    let first_word: String = suffix.chars().take_while(|&letter| syntax::continues_name(letter)).collect();
+    let could_multiply = suffix.starts_with('(') || is_reserved(&first_word) || scope.look_up(&first_word).is_ok();
+    let multiply = format!("to multiply, write \"{formula}*{suffix}\"");
+    match Unit::named(suffix) {
+        Some(unit) if quantity != Quantity::Any && unit.quantity != quantity => {
+            let problem = Problem::plain(format!(
+                "`{suffix}` measures {}, but this is {}",
+                unit.quantity.description(),
+                quantity.description()
+            ));
+            Err(match quantity {
+                _ if could_multiply => problem.fix(multiply),
+                Quantity::Pure => problem.fix("leave out the unit"),
+                _ => problem.fix(format!("use one of: {}", quantity.unit_names().collect::<Vec<_>>().join(", "))),
+            })
+        }
+        Some(_) if syntax.is_sum() => Err(Problem::plain("a unit after a sum is ambiguous")
+            .fix(format!("write \"({formula}) {suffix}\" to scale all of it"))),
+        Some(unit) => Ok(unit),
+        None if could_multiply => {
+            Err(Problem::plain(format!("`{text}` lacks an operator before `{suffix}`")).fix(multiply))
+        }
+        None if suffix.starts_with(',') => Err(Problem::plain(format!("`{text}` has a comma"))
+            .fix("use a point for decimals, and nothing between thousands")),
+        None if Unit::named(&first_word).is_some() && suffix.contains(['+', '-']) => {
+            Err(Problem::plain(format!("`{text}` has a unit in the middle")).fix("give one unit, at the end"))
+        }
+        None if suffix.starts_with(syntax::starts_name) => {
+            Err(Problem::plain(format!("`{suffix}` is not a known unit")).suggest(suffix, quantity.unit_names()))
+        }
+        None => Err(Problem::plain(format!("cannot read `{suffix}` in `{text}`"))),
+    }
+}
+
+struct Binder<'a> {
+    variable: Option<&'a str>,
+    scope: &'a dyn Scope,
+    varies: bool,
+}
+
+struct Bound {
+    term: Term,
+    measure: Option<Measure>,
+    /// Whether it holds a factor that turns degrees into radians or back.
+    converts: bool,
+}
+
+impl Binder<'_> {
+    fn bind(&mut self, syntax: &Syntax) -> Result<Bound, Problem> {
+        let number = |value: f64, measure| {
+            let per_degree = 1_f64.to_radians();
+            let is_factor = [std::f64::consts::PI, per_degree, per_degree.recip()]
+                .iter()
+                .any(|factor| (value / factor - 1.0).abs() < 0.005);
+            Bound { term: Term::Number(value), measure, converts: is_factor && measure.is_none() }
+        };
+        Ok(match syntax {
+            Syntax::Number(value) => number(*value, None),
+            Syntax::Name("pi" | "π") => number(std::f64::consts::PI, None),
+            Syntax::Name(name) if Some(*name) == self.variable => {
+                self.varies = true;
+                Bound { term: Term::Variable, measure: None, converts: false }
+            }
+            Syntax::Name(name) => self.scope.look_up(name).map(|known| number(known.value, known.measure))?,
+            Syntax::Brackets(inner) => self.bind(inner)?,
+            Syntax::Negative(inner) => {
+                self.bind(inner).map(|inner| Bound { term: Term::Negative(Box::new(inner.term)), ..inner })?
+            }
+            Syntax::Operation(operator, sides) => {
+                let (left, right) = (self.bind(&sides[0])?, self.bind(&sides[1])?);
+                let converts = left.converts || right.converts;
+                let measure = match operator {
+                    Operator::Add | Operator::Subtract => left.measure.or(right.measure),
+                    Operator::Multiply if !converts => left.measure.xor(right.measure),
+                    Operator::Divide if !converts && right.measure.is_none() => left.measure,
+                    _ => None,
+                };
+                Bound { term: Term::Operation(*operator, Box::new([left.term, right.term])), measure, converts }
+            }
+            Syntax::Call(name, arguments) => self.bind_call(name, arguments)?,
+        })
+    }
+
+    fn bind_call(&mut self, name: &str, arguments: &[Syntax]) -> Result<Bound, Problem> {
+        let function = Function::named(name).ok_or_else(|| {
+            Problem::plain(format!("`{name}` is not a known function")).suggest(name, Function::names())
+        })?;
+        if arguments.len() != function.arguments() {
+            let problem =
+                Problem::plain(format!("`{name}` takes {} value(s), not {}", function.arguments(), arguments.len()));
+            return Err(problem.fix("commas separate values; decimals take a point"));
+        }
+        let arguments: Vec<Bound> = arguments.iter().map(|argument| self.bind(argument)).collect::<Result<_, _>>()?;
+        match (function.takes, arguments[0].measure) {
+            (Some(Measure::Radians), Some(Measure::Degrees)) => {
+                let fix = if name == "deg" { "leave it out".into() } else { format!("use `{name}d`") };
+                return Err(Problem::plain(format!("`{name}` takes radians, but its angle is in degrees")).fix(fix));
+            }
+            (Some(Measure::Degrees), Some(Measure::Radians)) => {
+                return Err(Problem::plain(format!("`{name}` takes degrees, but its angle is in radians"))
+                    .fix("convert it with `deg(…)`"));
+            }
+            _ => {}
+        }
+        let kept =
+            arguments.iter().find_map(|argument| argument.measure).filter(|_| matches!(name, "abs" | "min" | "max"));
+        let term = Term::Call(function, arguments.into_iter().map(|argument| argument.term).collect());
+        Ok(Bound { term, measure: function.gives.or(kept), converts: false })
+    }
+}
+
+impl Term {
+    fn at(&self, variable: f64) -> f64 {
+        match self {
+            Self::Number(value) => *value,
+            Self::Variable => variable,
+            Self::Negative(inner) => -inner.at(variable),
+            Self::Operation(operator, sides) => {
+                let (left, right) = (sides[0].at(variable), sides[1].at(variable));
+                match operator {
+                    Operator::Add => left + right,
+                    Operator::Subtract => left - right,
+                    Operator::Multiply => left * right,
+                    Operator::Divide => left / right,
+                    Operator::Power => libm::pow(left, right),
+                }
+            }
+            Self::Call(function, arguments) => function.call(|index| arguments[index].at(variable)),
+        }
+    }
+}

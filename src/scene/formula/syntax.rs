@@ -1,0 +1,110 @@
+//! The grammar of formulas.
+
+use winnow::ascii::{digit0, digit1, multispace0};
+use winnow::combinator::{Infix, Prefix, alt, delimited, dispatch, expression, fail, opt, preceded, separated};
+use winnow::prelude::*;
+use winnow::token::{any, one_of, take_while};
+
+use crate::scene::error::Problem;
+use crate::scene::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+}
+
+#[derive(Debug)]
+pub enum Syntax<'a> {
+    Number(f64),
+    Name(&'a str),
+    Brackets(Box<Self>),
+    Negative(Box<Self>),
+    Operation(Operator, Box<[Self; 2]>),
+    Call(&'a str, Vec<Self>),
+}
+
+impl Syntax<'_> {
+    pub fn is_sum(&self) -> bool {
+        matches!(self, Self::Operation(Operator::Add | Operator::Subtract, _))
+    }
+}
+
+pub fn starts_name(letter: char) -> bool {
+    (letter.is_alphabetic() && letter != 'º') || letter == '_'
+}
+
+pub fn continues_name(letter: char) -> bool {
+    starts_name(letter) || letter.is_ascii_digit()
+}
+
+/// The formula at the start of `text`, and whatever follows it.
+pub fn parse(text: &str) -> Result<(Syntax<'_>, &str), Problem> {
+    if text.len() > limits::FORMULA_LENGTH {
+        return Err(Problem::plain(format!(
+            "the formula is longer than the limit of {} characters",
+            limits::FORMULA_LENGTH
+        )));
+    }
+    let mut depth = 0_isize;
+    for letter in text.chars() {
+        depth += isize::from(letter == '(') - isize::from(letter == ')');
+        if depth > limits::NESTING as isize {
+            return Err(Problem::plain(format!("brackets are nested deeper than the limit of {}", limits::NESTING)));
+        }
+    }
+    if depth != 0 {
+        return Err(Problem::plain(format!("the brackets in `{text}` do not match")));
+    }
+    let mut rest = text;
+    match formula(&mut rest) {
+        Ok(syntax) => Ok((syntax, rest.trim())),
+        Err(_) if text.trim().is_empty() => Err(Problem::plain("a number is needed, but this is empty")),
+        Err(_) if text.contains("**") => {
+            Err(Problem::plain(format!("cannot read the formula `{text}`")).fix("a power is written with `^`"))
+        }
+        Err(_) => Err(Problem::plain(format!("cannot read the formula `{text}`"))
+            .fix("it needs a number or a name on each side of + - * / ^")),
+    }
+}
+
+fn formula<'a>(input: &mut &'a str) -> ModalResult<Syntax<'a>> {
+    fn join<'a>(operator: Operator, left: Syntax<'a>, right: Syntax<'a>) -> ModalResult<Syntax<'a>> {
+        Ok(Syntax::Operation(operator, Box::new([left, right])))
+    }
+    // A sign binds less tightly than a power, so that -x^2 is negative.
+    expression(delimited(multispace0, operand, multispace0))
+        .prefix(dispatch! {preceded(multispace0, any);
+            '-' | '−' => Prefix(5, |_, inner| Ok(Syntax::Negative(Box::new(inner)))),
+            '+' => Prefix(5, |_, inner| Ok(inner)),
+            _ => fail,
+        })
+        .infix(dispatch! {any;
+            '+' => Infix::Left(1, |_, left, right| join(Operator::Add, left, right)),
+            '-' | '−' => Infix::Left(1, |_, left, right| join(Operator::Subtract, left, right)),
+            '*' | '×' | '·' => Infix::Left(3, |_, left, right| join(Operator::Multiply, left, right)),
+            '/' => Infix::Left(3, |_, left, right| join(Operator::Divide, left, right)),
+            '^' => Infix::Right(7, |_, left, right| join(Operator::Power, left, right)),
+            _ => fail,
+        })
+        .parse_next(input)
+}
+
+fn operand<'a>(input: &mut &'a str) -> ModalResult<Syntax<'a>> {
+    let digits = alt(((digit1, opt(('.', digit0))).void(), ('.', digit1).void()));
+    let exponent = opt((one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1));
+    let name = (one_of(starts_name), take_while(0.., continues_name)).take();
+    // Once a bracket opens there is no other reading, and trying one would take exponential time.
+    let inside = || winnow::combinator::cut_err(formula);
+    let arguments = delimited((multispace0, '('), separated(1.., inside(), ','), winnow::combinator::cut_err(')'));
+    alt((
+        (digits, exponent).take().parse_to().map(Syntax::Number),
+        (name, opt(arguments))
+            .map(|(name, arguments)| arguments.map_or(Syntax::Name(name), |arguments| Syntax::Call(name, arguments))),
+        delimited('(', inside(), ')').map(|inner| Syntax::Brackets(Box::new(inner))),
+    ))
+    .parse_next(input)
+}

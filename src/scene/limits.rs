@@ -1,0 +1,14 @@
+//! The most that a scene may ask for. Past one of these it is refused at once.
+
+pub const FILE_BYTES: usize = 64 << 20;
+pub const BODIES: usize = 200_000;
+pub const FORMULA_LENGTH: usize = 1000;
+/// Brackets within brackets, and parameters defined by parameters.
+pub const NESTING: usize = 64;
+/// The duration divided by the step.
+pub const STEPS: f64 = 1e8;
+pub const EXACT_LIMIT: f64 = 1000.0;
+/// The size of any number, so that squares and products stay finite.
+pub const LARGEST: f64 = 1e30;
+/// The size of a number that must not be zero.
+pub const SMALLEST: f64 = 1e-30;

@@ -1,0 +1,124 @@
+//! The scene format: a [`Document`] is the text as typed, and a [`Scene`] is what it means.
+
+mod built_in;
+mod color;
+mod document;
+mod encoding;
+mod error;
+mod expectation;
+mod formula;
+pub mod keys;
+pub mod limits;
+mod node;
+mod probe;
+mod read;
+mod shown;
+mod units;
+
+use std::sync::Arc;
+
+pub use color::Color;
+pub use document::{Document, Editor, Value};
+pub use error::Error;
+pub use expectation::{Expectation, Verdict, When};
+pub use node::{Content, Node, Section};
+pub use probe::{BodyProbe, Names, PairProbe, Probe, SceneProbe};
+pub use read::{NamedMaterial, Parameter};
+pub use shown::{Mark, MarkKind, Plot, View};
+pub use units::Quantity;
+
+use crate::geometry::Frame;
+use crate::physics::World;
+
+/// A scene that has been read and found valid. Copies are cheap.
+#[derive(Clone, Debug)]
+pub struct Scene(pub(crate) Arc<Contents>);
+
+#[derive(Clone, Debug)]
+pub struct Contents {
+    pub document: Document,
+    /// The document's values, with any settings laid over them.
+    pub tree: Node,
+    pub title: String,
+    pub notes: String,
+    pub duration: f64,
+    pub world: World,
+    pub names: Names,
+    pub bodies: Vec<BodyDetails>,
+    pub parameters: Vec<Parameter>,
+    /// The built-in ones, then the scene's own.
+    pub materials: Vec<NamedMaterial>,
+    pub expectations: Vec<Expectation>,
+    pub plots: Vec<Plot>,
+    pub marks: Vec<Mark>,
+    pub view: View,
+    pub warnings: Vec<String>,
+}
+
+/// What a scene says of a body that the physics has no use for.
+#[derive(Clone, Debug)]
+pub struct BodyDetails {
+    pub color: Option<Color>,
+    /// The body that it is placed relative to.
+    pub parent: Option<usize>,
+}
+
+impl Scene {
+    /// Reads a scene from its TOML text.
+    ///
+    /// # Errors
+    /// If the text is not a valid scene. The error gives the line and the cause.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Document::from_bytes("scene", text.as_bytes())?.read()
+    }
+
+    /// This scene with one value changed, as `--set KEY=VALUE` does it.
+    ///
+    /// The key is a path in the file, such as `parameters.mu` or `bodies.crate.mass`. The value is
+    /// anything that the file could say there; text and formulas need no quotes.
+    ///
+    /// # Errors
+    /// If there is no such key, or the value makes the scene invalid.
+    pub fn with(&self, key: &str, value: impl std::fmt::Display) -> Result<Self, Error> {
+        let mut tree = self.0.tree.clone();
+        tree.set(key, &value.to_string()).map_err(|problem| problem.in_document(&self.0.document))?;
+        read::scene(self.0.document.clone(), tree)
+    }
+
+    /// The scene's title, which may be empty.
+    pub fn title(&self) -> &str {
+        &self.0.title
+    }
+
+    /// How long it runs, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.0.duration
+    }
+
+    /// What is odd about the scene but does not stop it running, such as bodies that overlap.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+}
+
+impl Contents {
+    pub fn starting_frames(&self) -> Vec<Frame> {
+        self.world.bodies.iter().map(|body| body.start).collect()
+    }
+
+    pub fn moving_bodies(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.world.bodies.len()).filter(|&body| self.world.bodies[body].is_dynamic())
+    }
+
+    /// The value of a number or formula given outside the file; `label` says where, for the error.
+    pub fn evaluate(&self, label: &str, text: &str, quantity: Quantity, range: keys::Range) -> Result<f64, Error> {
+        read::evaluate(&self.tree, text, quantity, range)
+            .map_err(|problem| problem.at_key(label).in_document(&self.document))
+    }
+
+    /// An error about the value at a dotted `key`, found while running.
+    pub fn error_at(&self, key: &str, cause: String) -> Error {
+        let origin = self.tree.find(key).map(|node| node.origin.clone()).unwrap_or_default();
+        error::Problem::new(&origin, cause).at_key(key).in_document(&self.document)
+    }
+}

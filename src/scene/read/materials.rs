@@ -1,0 +1,99 @@
+//! Materials, a body's own changes to one, and overrides for pairs.
+
+use super::fields::{self, Fields};
+use crate::physics::{Material, Mixing, PairOverride};
+use crate::scene::built_in::{self, BuiltIn};
+use crate::scene::error::Problem;
+use crate::scene::{Color, Node, keys};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedMaterial {
+    pub name: String,
+    pub surface: Material,
+    pub density: f64,
+    pub color: Option<Color>,
+}
+
+impl NamedMaterial {
+    fn new(name: &str, family: usize, from: &BuiltIn) -> Self {
+        let BuiltIn { static_friction, kinetic_friction, restitution, density, color, .. } = *from;
+        Self {
+            name: name.to_owned(),
+            surface: Material { family, static_friction, kinetic_friction, restitution },
+            density,
+            color,
+        }
+    }
+
+    /// Lays a table's material keys over this one.
+    pub(super) fn change(&mut self, fields: &Fields) -> Result<(), Problem> {
+        let (given, surface) = (coefficients(fields)?, &mut self.surface);
+        surface.static_friction = given.static_friction.unwrap_or(surface.static_friction);
+        surface.kinetic_friction = given.kinetic_friction.unwrap_or(surface.kinetic_friction);
+        surface.restitution = given.restitution.unwrap_or(surface.restitution);
+        self.density = fields.optional_number(&keys::DENSITY)?.unwrap_or(self.density);
+        self.color = fields.color(&keys::COLOR)?.or(self.color);
+        Ok(())
+    }
+}
+
+/// Wherever only one friction is given, the other equals it.
+fn coefficients(fields: &Fields) -> Result<PairOverride, Problem> {
+    let (holding, sliding) =
+        (fields.optional_number(&keys::STATIC_FRICTION)?, fields.optional_number(&keys::KINETIC_FRICTION)?);
+    if let Some((holding, sliding)) = holding.zip(sliding).filter(|(holding, sliding)| sliding > holding) {
+        let cause = format!("kinetic friction ({sliding}) is more than static friction ({holding})");
+        return Err(fields
+            .problem(&keys::KINETIC_FRICTION, cause)
+            .fix("lower `kinetic_friction` or raise `static_friction`"));
+    }
+    Ok(PairOverride {
+        static_friction: holding.or(sliding),
+        kinetic_friction: sliding.or(holding),
+        restitution: fields.optional_number(&keys::RESTITUTION)?,
+    })
+}
+
+pub fn read(top: &Fields) -> Result<Vec<NamedMaterial>, Problem> {
+    let built_ins = built_in::MATERIALS.iter().enumerate();
+    let mut materials: Vec<_> =
+        built_ins.map(|(family, material)| NamedMaterial::new(material.name, family, material)).collect();
+    for (name, fields) in top.named_tables(keys::MATERIALS, keys::MATERIAL_KEYS)? {
+        let built_in = built_in::MATERIALS.iter().position(|material| material.name.eq_ignore_ascii_case(name));
+        let family = built_in.unwrap_or(materials.len());
+        if built_in.is_none() {
+            materials.push(NamedMaterial::new(name, family, &built_in::MATERIALS[0]));
+        }
+        name.clone_into(&mut materials[family].name);
+        materials[family].change(&fields)?;
+    }
+    Ok(materials)
+}
+
+/// The material that a node names. Letter case matters only between names that differ by nothing else.
+pub fn named<'a>(node: &Node, materials: &'a [NamedMaterial]) -> Result<&'a NamedMaterial, Problem> {
+    let name = fields::text(node)?;
+    let exact = materials.iter().find(|material| material.name == name);
+    exact.or_else(|| materials.iter().find(|material| material.name.eq_ignore_ascii_case(name.trim()))).ok_or_else(
+        || {
+            Problem::new(&node.origin, format!("there is no material named `{name}`"))
+                .suggest(name, materials.iter().map(|material| material.name.as_str()))
+        },
+    )
+}
+
+pub fn mixing(top: &Fields, materials: &[NamedMaterial], mut mixing: Mixing) -> Result<Mixing, Problem> {
+    for pair in top.list(keys::PAIRS, keys::PAIR_KEYS)? {
+        let mut families = pair.required(&keys::PAIR_MATERIALS, |node| {
+            let [a, b] = fields::two_items(node)?.map(|name| named(name, materials));
+            Ok([a?.surface.family, b?.surface.family])
+        })?;
+        families.sort_unstable();
+        if mixing.overrides.insert(families, coefficients(&pair)?).is_some() {
+            return Err(pair
+                .problem(&keys::PAIR_MATERIALS, "this pair of materials is already listed")
+                .fix("put its keys in one table"));
+        }
+    }
+    Ok(mixing)
+}

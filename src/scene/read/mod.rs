@@ -1,0 +1,130 @@
+//! Turns a document's tree into a scene, or says what is wrong with it.
+
+mod bodies;
+mod expectations;
+mod fields;
+mod forces;
+mod materials;
+mod parameters;
+mod shown;
+
+use std::sync::Arc;
+
+use super::error::Problem;
+use super::{Content, Contents, Document, Error, Node, Scene, keys, limits};
+use crate::physics::{Mixing, Rule, Settings, World, overlaps};
+use fields::Fields;
+pub use materials::NamedMaterial;
+pub use parameters::Parameter;
+use parameters::Parameters;
+
+/// Bodies that start inside each other by more than this, in metres, get a warning.
+const NOTABLE_OVERLAP: f64 = 1e-3;
+const MOST_WARNINGS: usize = 20;
+
+pub fn scene(document: Document, tree: Node) -> Result<Scene, Error> {
+    match contents(&document, &tree) {
+        Ok(contents) => Ok(Scene(Arc::new(Contents { tree, ..contents }))),
+        Err(problem) => Err(problem.in_document(&document)),
+    }
+}
+
+/// A number or formula, read with a scene's parameters.
+pub fn evaluate(tree: &Node, text: &str, quantity: super::Quantity, range: keys::Range) -> Result<f64, Problem> {
+    let node = Node { origin: Default::default(), content: Content::Text(text.to_owned()) };
+    Ok(fields::number(&node, quantity, range, &Parameters::new(tree)?)?.value)
+}
+
+fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
+    check_format(tree)?;
+    let parameters = Parameters::new(tree)?;
+    let top = Fields::new(tree, String::new(), keys::TOP_KEYS, &parameters)?;
+    if top.number(&keys::FORMAT)? != keys::FORMAT_VERSION {
+        return Err(top.problem(&keys::FORMAT, "there is no such format").fix("write `format = 1`"));
+    }
+    let listed_parameters = parameters.list()?;
+    let materials = materials::read(&top)?;
+    let world_fields = top.table(keys::WORLD, keys::WORLD_KEYS)?;
+    let settings = settings(&world_fields, materials::mixing(&top, &materials, rules(&world_fields)?)?)?;
+    let duration = world_fields.number(&keys::DURATION)?;
+    if duration / settings.step > limits::STEPS {
+        let key = if world_fields.has(&keys::DURATION) { &keys::DURATION } else { &keys::STEP };
+        let cause =
+            format!("the duration is {:.3e} steps, and the limit is {:e}", duration / settings.step, limits::STEPS);
+        return Err(world_fields.problem(key, cause).fix("shorten the duration or lengthen the step"));
+    }
+    let bodies::Bodies { names, mut bodies, details } = bodies::read(&top, &materials)?;
+    forces::read(&top, &names, &mut bodies)?;
+    let mut contents = Contents {
+        document: document.clone(),
+        tree: Node::empty_table(tree.origin.clone()),
+        title: top.text(&keys::TITLE)?.unwrap_or_default().to_owned(),
+        notes: top.text(&keys::NOTES)?.unwrap_or_default().to_owned(),
+        duration,
+        world: World { settings, bodies },
+        bodies: details,
+        parameters: listed_parameters,
+        materials,
+        expectations: expectations::read(&top, &names, duration, document.text())?,
+        plots: shown::plots(&top, &names)?,
+        marks: shown::marks(&top)?,
+        view: shown::view(&top, &names)?,
+        names,
+        warnings: Vec::new(),
+    };
+    contents.warnings = overlap_warnings(&contents);
+    Ok(contents)
+}
+
+/// A newer format may have any keys, so this comes before all other checks.
+fn check_format(tree: &Node) -> Result<(), Problem> {
+    match tree.get(keys::FORMAT.name) {
+        Some(Node { origin, content: Content::Number(format) }) if *format > keys::FORMAT_VERSION => {
+            let cause = format!(
+                "the scene is in format {format}, and this Pivotlab reads up to format {}",
+                keys::FORMAT_VERSION
+            );
+            Err(Problem::new(origin, cause).at_key(keys::FORMAT.name).fix("open it in a newer Pivotlab"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn rules(world: &Fields) -> Result<Mixing, Problem> {
+    const RULES: [Rule; 5] = [Rule::Geometric, Rule::Average, Rule::Multiply, Rule::Min, Rule::Max];
+    Ok(Mixing {
+        friction_rule: RULES[world.choice(&keys::FRICTION_RULE)?],
+        restitution_rule: RULES[world.choice(&keys::RESTITUTION_RULE)?],
+        overrides: Default::default(),
+    })
+}
+
+fn settings(world: &Fields, mixing: Mixing) -> Result<Settings, Problem> {
+    world.choice(&keys::MODEL)?;
+    let exact_limit = world.number(&keys::EXACT_LIMIT)?;
+    if exact_limit > limits::EXACT_LIMIT {
+        return Err(world.problem(&keys::EXACT_LIMIT, format!("the most that it may be is {}", limits::EXACT_LIMIT)));
+    }
+    Ok(Settings {
+        gravity: world.vector(&keys::GRAVITY)?,
+        step: world.number(&keys::STEP)?,
+        rest_speed: world.number(&keys::REST_SPEED)?,
+        exact_limit: exact_limit as usize,
+        sleep: world.flag(&keys::SLEEP)?,
+        mixing,
+    })
+}
+
+fn overlap_warnings(scene: &Contents) -> Vec<String> {
+    let mut notable = overlaps(&scene.world, &scene.starting_frames());
+    notable.retain(|overlap| overlap.depth > NOTABLE_OVERLAP);
+    let describe = |overlap: &crate::physics::Overlap| {
+        format!(
+            "{} overlap by {:.1} mm at the start, and are moved apart",
+            scene.names.of_pair(overlap.pair),
+            overlap.depth * 1e3
+        )
+    };
+    let more = (notable.len() > MOST_WARNINGS).then(|| format!("{} more pairs overlap", notable.len() - MOST_WARNINGS));
+    notable.iter().take(MOST_WARNINGS).map(describe).chain(more).collect()
+}

@@ -1,0 +1,66 @@
+//! What a scene says about how it is shown. None of it changes the run.
+
+use super::{Color, Probe};
+use crate::geometry::Vec2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub title: String,
+    pub probes: Vec<Probe>,
+    pub against: Probe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkKind {
+    Label,
+    Line,
+    Ruler,
+    Protractor,
+}
+
+impl MarkKind {
+    /// In the order of [`super::keys::MARK_KINDS`].
+    pub const ALL: [Self; 4] = [Self::Label, Self::Line, Self::Ruler, Self::Protractor];
+
+    pub fn name(self) -> &'static str {
+        super::keys::MARK_KINDS[self as usize]
+    }
+
+    pub fn points(self) -> usize {
+        match self {
+            Self::Label => 1,
+            Self::Line | Self::Ruler => 2,
+            Self::Protractor => 3,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub kind: MarkKind,
+    pub text: String,
+    pub points: Vec<Vec2>,
+    pub color: Option<Color>,
+}
+
+/// See [`super::keys::VIEW_KEYS`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub center: Option<Vec2>,
+    pub size: Option<Vec2>,
+    pub follow: Option<usize>,
+    pub prediction: bool,
+    pub coefficients: bool,
+    pub ghosts: bool,
+    pub trails: bool,
+    pub contacts: bool,
+    pub cones: bool,
+    pub axes: bool,
+    pub pivots: bool,
+    pub velocities: bool,
+    pub free_body: bool,
+    pub names: bool,
+    pub grid: bool,
+    pub energy_plot: bool,
+    pub speed_plot: bool,
+}

@@ -1,0 +1,143 @@
+//! Kinds of quantity, and the units that each may be given in.
+
+use std::f64::consts::PI;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// A parameter: any unit will do.
+    Any,
+    Pure,
+    Length,
+    Mass,
+    Time,
+    Angle,
+    Speed,
+    Spin,
+    Acceleration,
+    Force,
+    Torque,
+    Stiffness,
+    Frequency,
+    Energy,
+    Momentum,
+    AngularMomentum,
+    Inertia,
+    Density,
+}
+
+impl Quantity {
+    /// The unit of a bare number, as output writes it.
+    pub fn unit(self) -> &'static str {
+        UNITS.iter().find(|unit| unit.quantity == self).map_or("", |unit| unit.name)
+    }
+
+    /// The same unit, as a person would print it.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Angle => "°",
+            Self::Acceleration => "m/s²",
+            Self::Torque => "N·m",
+            Self::Momentum => "kg·m/s",
+            Self::AngularMomentum => "kg·m²/s",
+            Self::Inertia => "kg·m²",
+            Self::Density => "kg/m²",
+            _ => self.unit(),
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Any | Self::Pure => "a plain number",
+            Self::Length => "a length",
+            Self::Mass => "a mass",
+            Self::Time => "a time",
+            Self::Angle => "an angle",
+            Self::Speed => "a speed",
+            Self::Spin => "a spin",
+            Self::Acceleration => "an acceleration",
+            Self::Force => "a force",
+            Self::Torque => "a torque",
+            Self::Stiffness => "a stiffness",
+            Self::Frequency => "a frequency",
+            Self::Energy => "an energy",
+            Self::Momentum => "a momentum",
+            Self::AngularMomentum => "an angular momentum",
+            Self::Inertia => "a moment of inertia",
+            Self::Density => "a mass per area",
+        }
+    }
+
+    pub(super) fn unit_names(self) -> impl Iterator<Item = &'static str> {
+        UNITS.iter().filter(move |unit| self == Self::Any || unit.quantity == self).map(|unit| unit.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    pub name: &'static str,
+    pub quantity: Quantity,
+    /// A ratio, so that 35 cm comes out as the very number 0.35.
+    times: f64,
+    over: f64,
+}
+
+impl Unit {
+    /// Whatever the letter case and spacing, and with `·` and `²` for `*` and `^2`.
+    pub fn named(text: &str) -> Option<Self> {
+        let plain = text.replace(char::is_whitespace, "").replace('·', "*").replace('²', "^2").replace('º', "°");
+        UNITS.iter().find(|unit| unit.name.eq_ignore_ascii_case(&plain)).copied()
+    }
+
+    pub fn convert(self, value: f64) -> f64 {
+        value * self.times / self.over
+    }
+}
+
+const fn unit(name: &'static str, quantity: Quantity, times: f64, over: f64) -> Unit {
+    Unit { name, quantity, times, over }
+}
+
+const fn base(name: &'static str, quantity: Quantity) -> Unit {
+    unit(name, quantity, 1.0, 1.0)
+}
+
+/// The first of each quantity is the unit of a bare number.
+const UNITS: &[Unit] = {
+    use Quantity::*;
+    &[
+        base("m", Length),
+        unit("cm", Length, 1.0, 100.0),
+        unit("mm", Length, 1.0, 1000.0),
+        unit("km", Length, 1000.0, 1.0),
+        unit("in", Length, 254.0, 1e4),
+        unit("ft", Length, 3048.0, 1e4),
+        base("kg", Mass),
+        unit("g", Mass, 1.0, 1000.0),
+        unit("lb", Mass, 45_359_237.0, 1e8),
+        base("s", Time),
+        unit("ms", Time, 1.0, 1000.0),
+        unit("min", Time, 60.0, 1.0),
+        base("deg", Angle),
+        base("°", Angle),
+        unit("rad", Angle, 180.0, PI),
+        base("m/s", Speed),
+        unit("km/h", Speed, 10.0, 36.0),
+        unit("mph", Speed, 44_704.0, 1e5),
+        base("rad/s", Spin),
+        unit("deg/s", Spin, PI, 180.0),
+        unit("°/s", Spin, PI, 180.0),
+        unit("rpm", Spin, PI, 30.0),
+        base("m/s^2", Acceleration),
+        base("N", Force),
+        unit("kN", Force, 1000.0, 1.0),
+        base("N*m", Torque),
+        base("N/m", Stiffness),
+        base("Hz", Frequency),
+        base("J", Energy),
+        base("kg*m/s", Momentum),
+        base("N*s", Momentum),
+        base("kg*m^2/s", AngularMomentum),
+        base("kg*m^2", Inertia),
+        base("kg/m^2", Density),
+    ]
+};
