@@ -13,6 +13,9 @@ const PARTING_SPEED: f64 = 1e-9;
 /// far smaller than any body.
 const SEAM_PROBE: f64 = 1e4;
 
+/// If a third body occupies a place: the one of the pair that it moves along with.
+pub type NeighbourAt<'a> = &'a dyn Fn(Vec2) -> Option<Side>;
+
 pub struct Manifold {
     /// The gap between the pieces. Beyond a corner of both it is a lower bound.
     pub separation: f64,
@@ -29,14 +32,13 @@ pub(super) struct SeparatingFace {
 }
 
 impl PiecePair<'_> {
-    /// The points within `margin` of touching. `is_filled` says whether a third body occupies a
-    /// place, which tells a seam from a real corner.
-    pub fn manifold(&self, margin: f64, is_filled: &dyn Fn(Vec2) -> bool) -> Manifold {
+    /// The points within `margin` of touching. `neighbour_at` tells a seam from a real corner.
+    pub fn manifold(&self, margin: f64, neighbour_at: NeighbourAt) -> Manifold {
         if self.first.piece.is_disc() || self.second.piece.is_disc() {
             let (feature, separation) = self.nearest_to_disc();
             return Manifold { separation, features: (separation <= margin).then_some(feature).into_iter().collect() };
         }
-        let best = self.separating_face(margin, is_filled);
+        let best = self.separating_face(margin, neighbour_at);
         let features = if best.separation <= margin { self.clip(best.lowest, margin) } else { ArrayVec::new() };
         Manifold { separation: best.separation, features }
     }
@@ -136,7 +138,7 @@ impl PiecePair<'_> {
     /// Where corner meets corner, several do equally well, and the pieces stay clear if they respect
     /// any one of them. Then a face that they are leaving is best, next one that is not the hidden
     /// side of a seam, and last the one approached most slowly.
-    pub(super) fn separating_face(&self, margin: f64, is_filled: &dyn Fn(Vec2) -> bool) -> SeparatingFace {
+    pub(super) fn separating_face(&self, margin: f64, neighbour_at: NeighbourAt) -> SeparatingFace {
         let none = SeparatingFace { lowest: PointOnFace::new(Side::First, 0, 0), separation: f64::NEG_INFINITY };
         let (mut best, mut runner_up) = (none, none);
         for face in self.separating_faces() {
@@ -152,7 +154,7 @@ impl PiecePair<'_> {
         }
         let rank = |face: &SeparatingFace| {
             let speed = self.parting_speed(face.lowest);
-            (speed > PARTING_SPEED, !self.leads_into_seam(face.lowest, is_filled), speed)
+            (speed > PARTING_SPEED, !self.is_hidden_by_seam(face.lowest, neighbour_at), speed)
         };
         let ranked = self.separating_faces().filter(is_tied).map(|face| (rank(&face), face));
         ranked.reduce(|best, next| if next.0 > best.0 { next } else { best }).map_or(best, |(_, face)| face)
@@ -191,15 +193,18 @@ impl PiecePair<'_> {
         self.over_face(self.meeting_point(lowest)).height.rate
     }
 
-    /// Whether sliding on along this face would take either corner straight into a third body.
-    fn leads_into_seam(&self, lowest: PointOnFace, is_filled: &dyn Fn(Vec2) -> bool) -> bool {
+    /// Whether a neighbour of one piece reaches over the face's line to the other piece's side. Then
+    /// the line is no outline of the two neighbours together.
+    fn is_hidden_by_seam(&self, lowest: PointOnFace, neighbour_at: NeighbourAt) -> bool {
         let meeting = self.meeting_point(lowest);
-        let (over, owner) = (self.over_face(meeting), self.side(meeting.owner));
+        let owner = self.side(meeting.owner);
         let face = self.side(meeting.owner.other()).face(meeting.face.into());
-        let inward = face.direction() * (0.5 * (over.start + over.end) - over.along.value).signum();
         let corner = owner.frame.position + owner.arm(meeting.point.into());
-        let probe = (inward + face.normal * 0.01) * (SEAM_PROBE * self.tolerance);
-        is_filled(corner + probe) || is_filled(corner - probe)
+        [(0.01, meeting.owner.other()), (-0.01, meeting.owner)].into_iter().any(|(lift, stranger)| {
+            let probe =
+                |along: f64| corner + (face.direction() * along + face.normal * lift) * (SEAM_PROBE * self.tolerance);
+            [-1.0, 1.0].into_iter().any(|along| neighbour_at(probe(along)) == Some(stranger))
+        })
     }
 
     /// The ends of the stretch where the facing edge lies over the face. Each is a corner of one

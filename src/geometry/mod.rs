@@ -14,7 +14,7 @@ pub use broad_phase::{Bounds, overlapping_bounds};
 pub use crossing::{Reading, Span, bracketed_root};
 pub use feature::{Feature, Touch};
 pub use frame::Frame;
-pub use piece::{Piece, PiecePair, Placed};
+pub use piece::{Piece, PiecePair, Placed, Side};
 pub use shape::Shape;
 pub use time_of_impact::Sweep;
 pub use vector::{Rotation, Vec2, Vec3, cross, perp};

@@ -118,7 +118,7 @@ impl Sweep<'_> {
     fn polygons_meet(&self) -> Option<f64> {
         let mut from = 0.0;
         let mut frames = [*self.start.first.frame, *self.start.second.frame];
-        let mut face = self.start.separating_face(self.start.tolerance, &|_| false);
+        let mut face = self.start.separating_face(self.start.tolerance, &|_| None);
         for _ in 0..MOST_FACE_CHANGES {
             let start = self.start.at([&frames[0], &frames[1]]);
             let (time, feature) = self.first_point_down(&start, from, face.lowest, None)?;
@@ -129,7 +129,7 @@ impl Sweep<'_> {
             let span = self.span(&start, from, height);
             from = span.first_breach(self.slack(), |time| self.read(time, height).value).unwrap_or(time);
             frames = (self.frames_at)(from);
-            face = self.start.at([&frames[0], &frames[1]]).separating_face(f64::NEG_INFINITY, &|_| false);
+            face = self.start.at([&frames[0], &frames[1]]).separating_face(f64::NEG_INFINITY, &|_| None);
             if face.separation < span.floor(self.slack()) + 0.5 * self.slack() {
                 return Some(time);
             }

@@ -46,8 +46,6 @@ pub struct Contact {
     pub friction: Load,
     /// How it last bore load. None if it has not, or has begun to part.
     pub state: Option<ContactState>,
-    /// How far a stuck contact of an approximate island has given way, to be taken back.
-    pub creep: f64,
 }
 
 impl Contact {

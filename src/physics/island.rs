@@ -1,8 +1,10 @@
 //! Splits the world into islands: moving bodies that touch, or could within the step.
 
+use std::cmp::Ordering;
+
 use super::contact::PairKey;
 use super::{BodyPair, World};
-use crate::geometry::{Bounds, Frame, Placed, Vec2, overlapping_bounds};
+use crate::geometry::{Bounds, Frame, Placed, Side, Vec2, overlapping_bounds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pair {
@@ -21,15 +23,29 @@ pub struct Island {
 }
 
 impl Island {
-    /// Whether a body other than those of `pair` occupies a place.
-    pub fn is_filled(&self, world: &World, frames: &[Frame], pair: &Pair, place: Vec2) -> bool {
-        let neighbours = self.pairs.iter().filter(|other| pair.slots.iter().any(|slot| other.slots.contains(slot)));
-        neighbours.flat_map(|other| [0, 1].map(|side| (other, side))).any(|(other, side)| {
-            let (slot, piece) = (other.slots[side], other.key.pieces[side]);
-            let is_own = (0..2).any(|own| pair.slots[own] == slot && pair.key.pieces[own] == piece);
-            let piece = &world.bodies[self.bodies[slot]].pieces[piece];
-            !is_own && Placed { piece, frame: &frames[slot] }.distance_to(place) < 0.0
-        })
+    /// If a piece other than those of `pair` occupies a place: the one of the pair that it moves
+    /// along with, as the tiles of a floor do.
+    pub fn neighbour_at(&self, world: &World, frames: &[Frame], pair: &Pair, place: Vec2) -> Option<Side> {
+        let nearby = self.pairs.iter().filter(|other| pair.slots.iter().any(|slot| other.slots.contains(slot)));
+        let (slot, _) = nearby.flat_map(|other| [0, 1].map(|side| (other.slots[side], other.key.pieces[side]))).find(
+            |&(slot, piece)| {
+                let is_own = (0..2).any(|own| pair.slots[own] == slot && pair.key.pieces[own] == piece);
+                let piece = &world.bodies[self.bodies[slot]].pieces[piece];
+                !is_own && Placed { piece, frame: &frames[slot] }.distance_to(place) < 0.0
+            },
+        )?;
+        let unlikeness = |own: usize| {
+            (
+                own != slot,
+                (own < self.moving) != (slot < self.moving),
+                (frames[own].velocity - frames[slot].velocity).norm(),
+            )
+        };
+        match unlikeness(pair.slots[0]).partial_cmp(&unlikeness(pair.slots[1]))? {
+            Ordering::Less => Some(Side::First),
+            Ordering::Greater => Some(Side::Second),
+            Ordering::Equal => None,
+        }
     }
 }
 

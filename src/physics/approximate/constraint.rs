@@ -10,8 +10,8 @@ use crate::physics::ledger::Ledger;
 use crate::physics::model::{Outcome, Task};
 use crate::physics::{Coefficients, Contact, ContactState, Impact};
 
-/// The share of an overlap, or of a stuck contact's creep, that one substep takes back.
-const MENDING: f64 = 0.1;
+/// The share of an overlap that one substep takes back.
+const MENDING: f64 = 0.5;
 
 /// Overlaps are mended no faster than this, in m/s, so that they throw nothing.
 const FASTEST_MENDING: f64 = 0.5;
@@ -65,7 +65,6 @@ pub struct Constraint {
     coefficients: Coefficients,
     has_corner: bool,
     is_stuck: bool,
-    creep: f64,
     /// Gaps under this count as touching.
     slop: f64,
 }
@@ -115,10 +114,12 @@ impl Axis {
 impl Constraint {
     pub fn new(task: &Task, pair: &Pair, start: &Outcome, movers: &[Mover], substep: f64) -> Option<Self> {
         let pieces = task.pieces(pair, &start.frames);
-        let is_filled =
-            |place| task.island.pairs.len() < 256 && task.island.is_filled(task.world, &start.frames, pair, place);
+        // Looking for seams searches the whole island, so only those in fixed ground are looked for.
+        let is_on_ground = pair.slots.iter().any(|&slot| slot >= task.island.moving);
+        let neighbour_at =
+            |place| is_on_ground.then(|| task.island.neighbour_at(task.world, &start.frames, pair, place))?;
         // The pair is in the island because it might touch, so every point of it is kept.
-        let features = pieces.manifold(f64::INFINITY, &is_filled).features;
+        let features = pieces.manifold(f64::INFINITY, &neighbour_at).features;
         let touches: ArrayVec<_, 2> = features.iter().map(|&feature| pieces.touch(feature)).collect();
         let lead = *touches.iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
         let remembered = Contact::find(&start.contacts, pair.key);
@@ -158,8 +159,7 @@ impl Constraint {
             coefficients: task.world.coefficients(pair.key.bodies),
             has_corner: pieces.is_corner(features[0]),
             is_stuck,
-            creep: remembered.map_or(0.0, |contact| contact.creep),
-            slop: 1e-4 * task.body(pair.slots[0]).radius.min(task.body(pair.slots[1]).radius),
+            slop: 1e-5 * task.body(pair.slots[0]).radius.min(task.body(pair.slots[1]).radius),
         })
     }
 
@@ -186,18 +186,25 @@ impl Constraint {
         self.axes().for_each(|axis| axis.set(axis.impulse + 0.5 * axis.guess, slots, movers));
     }
 
-    pub fn close_gaps(&mut self, movers: &mut [Mover], substep: f64) {
-        let creep = if self.is_stuck { self.creep } else { 0.0 };
-        self.rub(movers, -MENDING * creep / substep);
-        self.support(
-            movers,
-            |gap| if gap > 0.0 { -gap / substep } else { (-MENDING * gap / substep).min(FASTEST_MENDING) },
-        );
+    /// Friction along the collision parallel, then support along the normal.
+    pub fn sweep(&mut self, movers: &mut [Mover], substep: f64) {
+        self.rub(movers);
+        let slop = self.slop;
+        self.support(movers, |gap| -(gap - slop).max(0.0) / substep);
     }
 
-    pub fn fix_velocities(&mut self, movers: &mut [Mover], substep: f64) {
-        self.rub(movers, 0.0);
-        self.support(movers, |gap| -gap.max(0.0) / substep);
+    /// Takes back part of any overlap by moving the bodies. Doing it through their velocities would
+    /// feed the next substep's first guess, and set a tall pile swaying.
+    pub fn mend(&self, movers: &mut [Mover], substep: f64) {
+        for Point { gap, axis, .. } in &self.points {
+            let depth = -(gap + axis.travel(self.slots, movers) + self.slop);
+            if depth > 0.0 {
+                let shift = (MENDING * depth).min(FASTEST_MENDING * substep) / axis.mobility;
+                for (slot, jacobian) in self.slots.into_iter().zip(axis.jacobian) {
+                    movers[slot].displacement += jacobian.component_mul(&movers[slot].inverse_mass) * shift;
+                }
+            }
+        }
     }
 
     fn friction_limit(&self) -> f64 {
@@ -205,10 +212,9 @@ impl Constraint {
         mu * self.points.iter().map(|point| point.axis.impulse).sum::<f64>()
     }
 
-    /// Friction along the collision parallel, toward a slip of `goal`.
-    fn rub(&mut self, movers: &mut [Mover], goal: f64) {
+    fn rub(&mut self, movers: &mut [Mover]) {
         let limit = self.friction_limit().max(0.0);
-        let wanted = self.friction.impulse + (goal - self.friction.speed(self.slots, movers)) / self.friction.mobility;
+        let wanted = self.friction.impulse - self.friction.speed(self.slots, movers) / self.friction.mobility;
         self.friction.set(wanted.max(-limit).min(limit), self.slots, movers);
     }
 
@@ -265,11 +271,6 @@ impl Constraint {
         if is_loaded && !self.is_stuck {
             self.slip_distance += mean_slip.abs() * substep;
         }
-        self.creep = if is_loaded && self.is_stuck {
-            (self.creep + mean_slip * substep).clamp(-self.slop, self.slop)
-        } else {
-            0.0
-        };
         ledger
     }
 
@@ -304,10 +305,9 @@ impl Constraint {
             force: axis.guess / substep,
             mode: if axis.guess == 0.0 { Mode::Open } else { Mode::Held },
         };
-        let touching = self
-            .points
-            .iter()
-            .filter(|point| point.axis.guess > 0.0 || point.gap + point.axis.travel(self.slots, movers) < self.slop);
+        let touching = self.points.iter().filter(|point| {
+            point.axis.guess > 0.0 || point.gap + point.axis.travel(self.slots, movers) < 2.0 * self.slop
+        });
         let points: ArrayVec<_, 2> =
             touching.map(|point| ContactPoint { feature: point.feature, support: load(&point.axis) }).collect();
         let turning =
@@ -321,13 +321,7 @@ impl Constraint {
         let is_loaded = points.iter().any(|point| point.support.force > 0.0);
         let state =
             if is_loaded { Some(state) } else { self.points.iter().any(|point| point.was_loaded).then_some(state) };
-        (!points.is_empty()).then(|| Contact {
-            key: self.key,
-            points,
-            friction: load(&self.friction),
-            state,
-            creep: self.creep,
-        })
+        (!points.is_empty()).then(|| Contact { key: self.key, points, friction: load(&self.friction), state })
     }
 
     /// Sweeps never find friction and support apart, so there is no correction to show.

@@ -83,14 +83,13 @@ impl<'a> Sweeper<'a> {
         self.constraints.iter_mut().for_each(|constraint| constraint.begin_substep(&self.movers));
         self.kick(offset)?;
         for _ in 0..GAP_SWEEPS {
-            self.constraints.iter_mut().for_each(|constraint| constraint.close_gaps(&mut self.movers, self.substep));
+            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
         }
         self.movers.iter_mut().for_each(|mover| mover.displacement += mover.velocity * self.substep);
+        self.constraints.iter().for_each(|constraint| constraint.mend(&mut self.movers, self.substep));
         self.kick(offset + self.substep)?;
         for _ in 0..VELOCITY_SWEEPS {
-            self.constraints
-                .iter_mut()
-                .for_each(|constraint| constraint.fix_velocities(&mut self.movers, self.substep));
+            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
         }
         for constraint in &mut self.constraints {
             self.ledger += constraint.end_substep(&self.movers, self.substep);
@@ -106,9 +105,7 @@ impl<'a> Sweeper<'a> {
         self.kick(0.0)?;
         self.kick(0.0)?;
         for _ in 0..STARTING_SWEEPS.min(STARTING_WORK / self.constraints.len().max(1)) {
-            self.constraints
-                .iter_mut()
-                .for_each(|constraint| constraint.fix_velocities(&mut self.movers, self.substep));
+            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
         }
         self.constraints.iter_mut().for_each(Constraint::keep_as_first_guess);
         self.movers = moving;

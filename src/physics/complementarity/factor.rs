@@ -1,4 +1,6 @@
-//! A sparse LU factorisation with one 3×3 block for each body and each touching pair.
+//! A sparse Cholesky factorisation with one 3×3 block for each body and each touching pair.
+
+use std::ops::Range;
 
 use nalgebra::Matrix3;
 
@@ -7,46 +9,39 @@ use crate::geometry::Vec3;
 
 const NO_LINK: u32 = u32::MAX;
 
-/// A 3×3 block split into triangles. An explicit inverse would lose every digit here, where the
-/// stiff directions outweigh the free ones a billion times.
+/// The lower Cholesky factor of one body's block, with its diagonal inverted. An explicit inverse
+/// would lose every digit here, where the stiff directions outweigh the free ones a billion times.
 #[derive(Clone, Copy, Default)]
-struct Triangles {
-    rows: [[f64; 3]; 3],
-    order: [usize; 3],
+struct Triangle {
+    diagonal: [f64; 3],
+    /// Rows and columns 1,0 and 2,0 and 2,1.
+    below: [f64; 3],
 }
 
-impl Triangles {
+impl Triangle {
     #[inline]
     fn new(block: &Matrix3<f64>) -> Self {
-        let mut rows = [0, 1, 2].map(|row| [block[(row, 0)], block[(row, 1)], block[(row, 2)]]);
-        let mut order = [0, 1, 2];
-        for column in 0..3 {
-            for row in column + 1..3 {
-                if rows[row][column].abs() > rows[column][column].abs() {
-                    rows.swap(row, column);
-                    order.swap(row, column);
-                }
-            }
-            rows[column][column] = rows[column][column].recip();
-            let pivot = rows[column];
-            for row in &mut rows[column + 1..] {
-                row[column] *= pivot[column];
-                for later in column + 1..3 {
-                    row[later] -= row[column] * pivot[later];
-                }
-            }
-        }
-        Self { rows, order }
+        // The matrix is the identity plus squares, so only rounding can take a pivot under 1.
+        let inverse_root = |pivot: f64| pivot.max(1.0).sqrt().recip();
+        let x = inverse_root(block[(0, 0)]);
+        let (yx, zx) = (block[(1, 0)] * x, block[(2, 0)] * x);
+        let y = inverse_root(block[(1, 1)] - yx * yx);
+        let zy = (block[(2, 1)] - zx * yx) * y;
+        Self { diagonal: [x, y, inverse_root(block[(2, 2)] - zx * zx - zy * zy)], below: [yx, zx, zy] }
     }
 
     #[inline]
-    fn solve(&self, right: Vec3) -> Vec3 {
-        let [top, middle, bottom] = self.rows;
-        let first = right[self.order[0]];
-        let second = right[self.order[1]] - middle[0] * first;
-        let z = (right[self.order[2]] - bottom[0] * first - bottom[1] * second) * bottom[2];
-        let y = (second - middle[2] * z) * middle[1];
-        Vec3::new((first - top[1] * y - top[2] * z) * top[0], y, z)
+    fn forward(&self, right: Vec3) -> Vec3 {
+        let (Self { diagonal, below }, x) = (self, right.x * self.diagonal[0]);
+        let y = (right.y - below[0] * x) * diagonal[1];
+        Vec3::new(x, y, (right.z - below[1] * x - below[2] * y) * diagonal[2])
+    }
+
+    #[inline]
+    fn backward(&self, right: Vec3) -> Vec3 {
+        let (Self { diagonal, below }, z) = (self, right.z * self.diagonal[2]);
+        let y = (right.y - below[2] * z) * diagonal[1];
+        Vec3::new((right.x - below[0] * y - below[1] * z) * diagonal[0], y, z)
     }
 }
 
@@ -55,8 +50,15 @@ impl Triangles {
 struct Pivot {
     body: usize,
     /// Its neighbours that are still left, as a range of [`Factor::neighbours`].
-    neighbours: std::ops::Range<usize>,
-    triangles: Triangles,
+    neighbours: Range<usize>,
+    triangle: Triangle,
+}
+
+#[derive(Clone, Copy)]
+struct Neighbour {
+    body: usize,
+    /// The block between it and the pivot.
+    link: usize,
 }
 
 #[derive(Clone, Default)]
@@ -66,11 +68,11 @@ pub struct Factor {
     has_values: bool,
     /// The pairs that the pattern was made for. They seldom change from one problem to the next.
     pairs: Vec<[usize; 2]>,
-    /// For each row and column of bodies, where its block is.
+    /// For each two bodies, where their block is. Its rows are the lower body's.
     links: Vec<u32>,
     blocks: Vec<Matrix3<f64>>,
     pivots: Vec<Pivot>,
-    neighbours: Vec<usize>,
+    neighbours: Vec<Neighbour>,
     degrees: Vec<usize>,
 }
 
@@ -88,17 +90,17 @@ impl Factor {
     }
 
     #[inline]
-    fn link(&self, row: usize, column: usize) -> usize {
-        self.links[row * self.moving + column] as usize
+    fn link(&self, a: usize, b: usize) -> usize {
+        self.links[a * self.moving + b] as usize
     }
 
     fn connect(&mut self, a: usize, b: usize) {
-        for (row, column) in [(a, b), (b, a)] {
-            if self.links[row * self.moving + column] == NO_LINK {
-                self.links[row * self.moving + column] = self.blocks.len() as u32;
-                self.blocks.push(Matrix3::zeros());
-                self.degrees[row] += 1;
-            }
+        if self.links[a * self.moving + b] == NO_LINK {
+            self.links[a * self.moving + b] = self.blocks.len() as u32;
+            self.links[b * self.moving + a] = self.blocks.len() as u32;
+            self.blocks.push(Matrix3::zeros());
+            self.degrees[a] += 1;
+            self.degrees[b] += usize::from(a != b);
         }
     }
 
@@ -118,27 +120,28 @@ impl Factor {
         self.blocks.clear();
         self.pivots.clear();
         self.neighbours.clear();
-        for row in rows {
-            for a in row.bodies.into_iter().filter(|&body| body < moving) {
-                row.bodies.into_iter().filter(|&body| body < moving).for_each(|b| self.connect(a, b));
-            }
+        for [a, b] in rows.iter().map(|row| row.bodies) {
+            [[a, a], [b, b], [a, b]]
+                .into_iter()
+                .filter(|&[a, b]| a.max(b) < moving)
+                .for_each(|[a, b]| self.connect(a, b));
         }
-        // A body counts as its own neighbour until it is eliminated, so degree 0 means done or unused.
-        while let Some(body) = (0..moving).filter(|&body| self.degrees[body] > 0).min_by_key(|&body| self.degrees[body])
-        {
-            self.degrees[body] = 0;
-            let start = self.neighbours.len();
-            for other in 0..moving {
-                if self.degrees[other] > 0 && self.links[body * moving + other] != NO_LINK {
-                    self.neighbours.push(other);
+        // A body counts as its own neighbour, so that degree 0 means that it has no rows.
+        let mut left: Vec<usize> = (0..moving).filter(|&body| self.degrees[body] > 0).collect();
+        while let Some(next) = (0..left.len()).min_by_key(|&place| self.degrees[left[place]]) {
+            let (body, start) = (left.remove(next), self.neighbours.len());
+            for &other in &left {
+                if self.links[body * moving + other] != NO_LINK {
+                    self.neighbours.push(Neighbour { body: other, link: self.link(body, other) });
                     self.degrees[other] -= 1;
                 }
             }
             let neighbours = start..self.neighbours.len();
             for first in neighbours.clone() {
-                (start..first).for_each(|second| self.connect(self.neighbours[first], self.neighbours[second]));
+                (start..first)
+                    .for_each(|second| self.connect(self.neighbours[first].body, self.neighbours[second].body));
             }
-            self.pivots.push(Pivot { body, neighbours, triangles: Triangles::default() });
+            self.pivots.push(Pivot { body, neighbours, triangle: Triangle::default() });
         }
     }
 
@@ -154,32 +157,32 @@ impl Factor {
         }
     }
 
-    /// Adds the outer product of `push` and `jacobian`.
+    /// Adds a row's Jacobian times itself, times `stiffness`.
     #[inline]
-    pub fn add(&mut self, bodies: [usize; 2], push: &[Vec3; 2], jacobian: &[Vec3; 2]) {
-        for row in 0..2 {
-            for column in 0..2 {
-                if bodies[row] < self.moving && bodies[column] < self.moving {
-                    let link = self.link(bodies[row], bodies[column]);
-                    self.blocks[link] += push[row] * jacobian[column].transpose();
-                }
+    pub fn add(&mut self, row: &Row, stiffness: f64) {
+        let low = usize::from(row.bodies[1] < row.bodies[0]);
+        for [first, second] in [[0, 0], [1, 1], [low, 1 - low]] {
+            if row.bodies[first].max(row.bodies[second]) < self.moving {
+                let link = self.link(row.bodies[first], row.bodies[second]);
+                self.blocks[link] += (row.jacobian[first] * stiffness) * row.jacobian[second].transpose();
             }
         }
     }
 
     pub fn finish(&mut self) {
         for index in 0..self.pivots.len() {
-            let Pivot { body, neighbours, .. } = self.pivots[index].clone();
-            let triangles = Triangles::new(&self.blocks[self.link(body, body)]);
-            self.pivots[index].triangles = triangles;
-            for &column in &self.neighbours[neighbours.clone()] {
-                let link = self.link(body, column);
-                let upper = Matrix3::from_columns(
-                    &[0, 1, 2].map(|axis| triangles.solve(self.blocks[link].column(axis).into())),
-                );
-                self.blocks[link] = upper;
-                for &row in &self.neighbours[neighbours.clone()] {
-                    let (target, update) = (self.link(row, column), self.blocks[self.link(row, body)] * upper);
+            let body = self.pivots[index].body;
+            let triangle = Triangle::new(&self.blocks[self.link(body, body)]);
+            self.pivots[index].triangle = triangle;
+            let neighbours = &self.neighbours[self.pivots[index].neighbours.clone()];
+            for (place, column) in neighbours.iter().enumerate() {
+                let block =
+                    if body < column.body { self.blocks[column.link] } else { self.blocks[column.link].transpose() };
+                let upper = Matrix3::from_columns(&[0, 1, 2].map(|axis| triangle.forward(block.column(axis).into())));
+                self.blocks[column.link] = upper;
+                for row in &neighbours[..=place] {
+                    let (target, update) =
+                        (self.link(row.body, column.body), self.blocks[row.link].transpose() * upper);
                     self.blocks[target] -= update;
                 }
             }
@@ -190,17 +193,21 @@ impl Factor {
     /// Replaces a right-hand side by the solution.
     pub fn solve(&self, vector: &mut [Vec3]) {
         for pivot in &self.pivots {
-            let solved = pivot.triangles.solve(vector[pivot.body]);
+            if vector[pivot.body] == Vec3::zeros() {
+                continue;
+            }
+            let solved = pivot.triangle.forward(vector[pivot.body]);
             vector[pivot.body] = solved;
-            for &row in &self.neighbours[pivot.neighbours.clone()] {
-                vector[row] -= self.blocks[self.link(row, pivot.body)] * solved;
+            for neighbour in &self.neighbours[pivot.neighbours.clone()] {
+                vector[neighbour.body] -= self.blocks[neighbour.link].transpose() * solved;
             }
         }
         for pivot in self.pivots.iter().rev() {
-            for &column in &self.neighbours[pivot.neighbours.clone()] {
-                let known = self.blocks[self.link(pivot.body, column)] * vector[column];
-                vector[pivot.body] -= known;
+            let mut rest = vector[pivot.body];
+            for neighbour in &self.neighbours[pivot.neighbours.clone()] {
+                rest -= self.blocks[neighbour.link] * vector[neighbour.body];
             }
+            vector[pivot.body] = pivot.triangle.backward(rest);
         }
     }
 }

@@ -19,6 +19,9 @@ const TOLERANCE: f64 = 1e-9;
 /// Rounds of changing every wrong mode at once. That is quick but can cycle, so it gets few.
 const GUESSES: usize = 5;
 
+/// Nearly redundant rows can keep an answer a few tolerances off. Starting afresh does not help that.
+const NEAR_ENOUGH: f64 = 100.0;
+
 /// What a row's load may be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Law {
@@ -83,6 +86,8 @@ pub struct Problem {
     /// Rows worked through so far, for the step's budget.
     pub work: usize,
     moving: usize,
+    /// The inverse mass of the heaviest body: every row must be stiff enough to carry it.
+    least_weight: f64,
     /// What the loads do to each body, in scaled axes. The last entry stands for all fixed bodies.
     response: Vec<Vec3>,
     /// The sizes of the loads on each body, summed: its rounding error is in proportion.
@@ -93,6 +98,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn reset(&mut self, moving: usize, scale: f64) {
+        self.least_weight = f64::INFINITY;
         self.rows.clear();
         (self.moving, self.scale) = (moving, scale);
         self.response.clear();
@@ -104,6 +110,8 @@ impl Problem {
 
     pub fn push(&mut self, mut row: Row) {
         row.bodies = row.bodies.map(|body| body.min(self.moving));
+        let inverse_masses = row.jacobian.iter().map(|jacobian| jacobian.xy().norm_squared());
+        self.least_weight = inverse_masses.filter(|&inverse| inverse > 0.0).fold(self.least_weight, f64::min);
         self.rows.push(row);
     }
 
@@ -231,8 +239,11 @@ impl Problem {
         }
         let start = best.1.clone();
         for attempt in path::Start::ALL {
+            if best.0 <= NEAR_ENOUGH && attempt != path::Start::PresentModes {
+                break;
+            }
             self.rows.clone_from(&start);
-            let mut is_solved = self.follow_path(attempt, false);
+            let mut is_solved = self.follow_path(attempt, false, attempt.softening());
             // The path solves a slightly soft problem. Centring it on its own answer hardens it.
             for _ in 0..3 {
                 if !is_solved {
@@ -246,7 +257,7 @@ impl Problem {
                 if violation < best.0 {
                     best = (violation, self.rows.clone());
                 }
-                is_solved = self.follow_path(path::Start::PresentModes, true);
+                is_solved = self.follow_path(path::Start::PresentModes, true, attempt.softening());
             }
         }
         self.rows = best.1;

@@ -17,7 +17,15 @@ pub enum Start {
 }
 
 impl Start {
-    pub const ALL: [Self; 3] = [Self::PresentModes, Self::AllOpen(0), Self::AllOpen(1)];
+    pub const ALL: [Self; 4] = [Self::PresentModes, Self::AllOpen(0), Self::AllOpen(1), Self::AllOpen(2)];
+
+    /// Rounding can lead a stiff path astray among nearly redundant rows, so later tries are softer.
+    pub fn softening(self) -> f64 {
+        match self {
+            Self::PresentModes => 1.0,
+            Self::AllOpen(tries) => (0..tries).fold(1.0, |softening, _| 100.0 * softening),
+        }
+    }
 }
 
 /// One side of a row's region.
@@ -29,6 +37,7 @@ struct Border {
 }
 
 struct Path {
+    softening: f64,
     stiffness: Vec<f64>,
     demand: Vec<f64>,
     /// How each demand changes per unit of progress.
@@ -76,7 +85,7 @@ impl Problem {
     }
 
     /// Chooses demands well inside the starting modes, and the offsets that they would solve.
-    fn start_path(&mut self, start: Start, is_centred: bool) -> Path {
+    fn start_path(&mut self, start: Start, is_centred: bool, softening: f64) -> Path {
         let count = self.rows.len();
         let centre: Vec<f64> = self.rows.iter().map(|row| if is_centred { row.load } else { 0.0 }).collect();
         let salt = if let Start::AllOpen(salt) = start { salt } else { 0 };
@@ -101,8 +110,8 @@ impl Problem {
             };
         }
         self.gather_loads();
-        let least_weight = self.least_weight();
-        let stiffness: Vec<f64> = self.rows.iter().map(|row| Self::stiffness(row, least_weight)).collect();
+        let least_weight = self.least_weight;
+        let stiffness: Vec<f64> = self.rows.iter().map(|row| Self::stiffness(row, least_weight) / softening).collect();
         let (mut demand, mut shift) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for (index, row) in self.rows.iter().enumerate() {
             let (rate, room) = (self.rate(index), self.scale * tie_breaker(index, salt));
@@ -117,11 +126,11 @@ impl Problem {
             demand.push(row.load - stiffness[index] * starting_rate);
             shift.push(starting_rate - rate + (centre[index] - row.load) / stiffness[index]);
         }
-        Path { stiffness, demand, slope: vec![0.0; count], shift }
+        Path { softening, stiffness, demand, slope: vec![0.0; count], shift }
     }
 
     fn find_slopes(&mut self, path: &mut Path) {
-        self.factorise();
+        self.factorise(path.softening);
         for spring in &mut self.scratch.springs {
             spring.error = -path.shift[spring.row];
         }
@@ -149,8 +158,8 @@ impl Problem {
 
     /// Leaves the modes and loads at the path's end, and says whether that is the real problem.
     /// If `is_centred`, the springs are slack at the present loads instead of at none.
-    pub(super) fn follow_path(&mut self, start: Start, is_centred: bool) -> bool {
-        let mut path = self.start_path(start, is_centred);
+    pub(super) fn follow_path(&mut self, start: Start, is_centred: bool, softening: f64) -> bool {
+        let mut path = self.start_path(start, is_centred, softening);
         let mut remaining = 1.0;
         let mut entered: Option<Border> = None;
         let most_pivots = 20 + self.rows.len() * if start == Start::PresentModes { 2 } else { 12 };

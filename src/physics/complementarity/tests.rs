@@ -38,3 +38,23 @@ fn random_contacts_obey_coulombs_law() {
         }
     }
 }
+
+/// A ball on a box's top corner, right above the sliding corner that the box stands on. The box's
+/// three held rows are dependent, but the pushes along them, which include friction, are not.
+#[test]
+fn sliding_friction_does_not_upset_dependent_rows() {
+    let mut problem = Problem::default();
+    problem.reset(2, 1.0);
+    let rubbing = |first_support| Law::Friction { fixed: 0.0, coefficient: 0.8, first_support, supports: 1 };
+    for (other, on_box, on_ball, law, mode) in [
+        (1, [0.6, -0.8, -1.0], [-0.6, 0.8, 0.0], Law::Support, Mode::Held),
+        (1, [0.8, 0.6, -0.5], [-0.8, -0.6, -1.5], rubbing(0), Mode::Held),
+        (2, [0.0, 1.0, 0.5], [0.0; 3], Law::Support, Mode::Held),
+        (2, [-1.0, 0.0, -1.0], [0.0; 3], rubbing(2), Mode::Forward),
+    ] {
+        let jacobian = [on_box.into(), on_ball.into()];
+        problem.push(Row { bodies: [0, other], jacobian, law, offset: -1.0, weight: 1.0, mode, load: 0.0 });
+    }
+    problem.hold();
+    assert!((0..3).all(|row| problem.rate(row).abs() < 1e-11));
+}

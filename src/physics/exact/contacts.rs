@@ -95,7 +95,7 @@ impl Solver<'_> {
             let pieces = task.pieces(pair, frames);
             let remembered = Contact::find(&self.out.contacts, pair.key);
             let margin = pieces.tolerance * if remembered.is_some() { tolerance::STAYS_CLOSED } else { 1.0 };
-            let manifold = pieces.manifold(margin, &|place| task.island.is_filled(task.world, frames, pair, place));
+            let manifold = pieces.manifold(margin, &|place| task.island.neighbour_at(task.world, frames, pair, place));
             memory.separations.push(manifold.separation);
             if manifold.features.is_empty() {
                 continue;

@@ -120,6 +120,9 @@ impl Solver<'_> {
         memory.forces.rows_changed();
         let violation = pivot::solve_together(&mut memory.forces, &mut grips);
         self.accept(violation)?;
+        if self.is_about_to_slide() {
+            self.hold_still_if_possible();
+        }
         self.note_slips();
         let memory = &mut *self.memory;
         let mut rates = std::mem::take(&mut memory.stages.rates[0]);

@@ -254,9 +254,10 @@ impl Solver<'_> {
         let mut grips = Vec::with_capacity(parts.len());
         for part in parts {
             let (first_support, supports) = (memory.impulses.rows.len(), part.supports.len());
-            for line in &memory.lines[part.supports.clone()] {
+            for index in part.supports.clone() {
+                let (line, was_closed) = (&memory.lines[index], memory.forces.rows[index].mode == Mode::Held);
                 let speed = line.speed(&self.out.frames);
-                let mode = if speed <= still { Mode::Held } else { Mode::Open };
+                let mode = if speed < -still || (speed <= still && was_closed) { Mode::Held } else { Mode::Open };
                 memory.impulses.push(line.row(Law::Support, mode, speed, &memory.scaling));
             }
             let (line, row) = (&memory.lines[memory.contacts[part.contact].friction_line()], first_support + supports);

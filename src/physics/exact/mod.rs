@@ -17,6 +17,7 @@ mod line;
 mod pivot;
 mod report;
 mod routh;
+mod statics;
 mod substep;
 mod watch;
 

@@ -36,7 +36,6 @@ impl Solver<'_> {
                 .collect(),
             friction: self.load(touching.friction_line()),
             state: touching.state,
-            creep: 0.0,
         };
         let contacts: Vec<Contact> = self.memory.contacts.iter().map(contact).collect();
         events::compare(&self.out.contacts, &contacts, |kind, pair| {

@@ -15,9 +15,10 @@ const ACCURACY: f64 = 1e-7;
 /// The most that a cornered body may turn in a substep, in radians, so that gaps stay near cubic.
 const LARGEST_TURN: f64 = 0.25;
 
-/// The most that an acceleration may bend in a substep, relative to its size. The error estimate
-/// is blind to forces that depend on time alone; this gives them thirty substeps to a period.
-const LARGEST_BEND: f64 = 0.01;
+/// The most that an applied force may differ from a parabola over a substep, relative to its size.
+/// The error estimate is blind to forces that depend on time alone; this gives them fifty substeps
+/// to a period.
+const LARGEST_WIGGLE: f64 = 2e-5;
 
 /// No substep is shortened for accuracy below this, in seconds.
 const SHORTEST: f64 = 1e-9;
@@ -45,6 +46,8 @@ pub struct Stages {
     pub frames: Vec<Frame>,
     /// Each row's margin at the start; see [`super::watch`].
     pub margins: Vec<f64>,
+    /// Each row's force at the start.
+    loads: Vec<f64>,
 }
 
 impl Stages {
@@ -75,13 +78,15 @@ impl Solver<'_> {
     /// `last` came first, so that the true run has no instant there.
     pub(super) fn take_substep(&mut self, last: f64) -> Result<bool, Halt> {
         self.note_margins();
+        self.memory.stages.loads.clear();
+        self.memory.stages.loads.extend(self.memory.forces.rows.iter().map(|row| row.load));
         let boundary = self.task.next_switch(self.now);
         let room = boundary - self.now;
         let mut length = fit_into(room, self.stride.min(self.longest_turn()));
         loop {
             let error = self.integrate(length)?;
             // The estimate grows with the fourth power of the length.
-            let growth = if error.is_nan() { 0.1 } else { (0.8 / error.sqrt().sqrt()).clamp(0.1, 4.0) };
+            let growth = (0.8 / error.sqrt().sqrt()).clamp(0.1, 16.0);
             self.stride = (length * growth).max(SHORTEST);
             if error <= 1.0 || (length <= SHORTEST && error.is_finite()) {
                 break;
@@ -91,6 +96,8 @@ impl Solver<'_> {
                 return Err(Halt::GaveUp);
             }
             length = self.stride;
+            // The forces of a failed try may be wild, and would spoil the next.
+            self.memory.forces.rows.iter_mut().zip(&self.memory.stages.loads).for_each(|(row, &load)| row.load = load);
         }
         if length == room {
             self.stride = f64::INFINITY;
@@ -164,7 +171,7 @@ impl Solver<'_> {
         self.evaluate_stage(4, length)?;
         self.fit_paths(4);
         self.out.accelerations.clone_from(&self.memory.stages.rates[4].accelerations);
-        Ok(self.error())
+        Ok(self.error().max(self.wiggle(length)?))
     }
 
     /// Fits each body's quintic, ending on the accelerations of `last_stage`. Differences from the
@@ -190,20 +197,39 @@ impl Solver<'_> {
 
     fn error(&self) -> f64 {
         let Stages { rates, length, .. } = &self.memory.stages;
-        let mut worst = 0.0_f64;
-        for slot in 0..self.task.island.moving {
+        let of_body = |slot: usize| {
             let body = self.task.body(slot);
-            let [first, early, late, last, end] = [0, 1, 2, 3, 4].map(|stage| rates[stage].accelerations[slot]);
             let speed = self.speed_scale.max((self.acceleration_scale * body.radius).sqrt());
-            let error = body.fastest_point(last - end) * length / 6.0 / (ACCURACY * speed);
-            let size = self.acceleration_scale + body.fastest_point(first).max(body.fastest_point(end));
-            let bend = body.fastest_point(first - early - late + end) / (LARGEST_BEND * size);
-            if (error + bend).is_nan() {
-                return f64::NAN;
+            body.fastest_point(rates[3].accelerations[slot] - rates[4].accelerations[slot]) * length
+                / (6.0 * ACCURACY * speed)
+        };
+        (0..self.task.island.moving)
+            .map(of_body)
+            .fold(0.0, |worst, error| if error.is_nan() { f64::INFINITY } else { error.max(worst) })
+    }
+
+    fn wiggle(&self, length: f64) -> Result<f64, Halt> {
+        let mut worst = 0.0_f64;
+        for slot in (0..self.task.island.moving)
+            .filter(|&slot| self.task.body(slot).forces.iter().any(|force| !force.is_steady()))
+        {
+            let at = |share: f64| {
+                self.task
+                    .applied(slot, &self.out.frames[slot], self.now, self.now + share * length)
+                    .map(|applied| applied.acceleration)
+            };
+            let (start, middle, end) = (at(0.0)?, at(0.5)?, at(1.0)?);
+            let size = |acceleration: Vec3| self.task.body(slot).fastest_point(acceleration);
+            // Uneven shares, so that no period fits between them unseen.
+            for share in [0.21, 0.83] {
+                let parabola = middle
+                    + (end - start) * (share - 0.5)
+                    + (start + end - middle * 2.0) * (2.0 * (share - 0.5) * (share - 0.5));
+                worst = worst
+                    .max(size(at(share)? - parabola) / (LARGEST_WIGGLE * (self.acceleration_scale + size(middle))));
             }
-            worst = worst.max(error).max(bend * bend);
         }
-        worst
+        Ok(worst)
     }
 
     fn move_to(&mut self, time: f64, now: f64) {
