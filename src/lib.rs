@@ -22,10 +22,16 @@
 // Much of what a scene says is only for the editor to show.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "gui")]
+mod app;
 mod cli;
+#[cfg(feature = "gui")]
+mod edit;
 mod geometry;
 mod lab;
 mod physics;
+#[cfg(feature = "gui")]
+mod picture;
 mod scene;
 
 #[doc(hidden)]

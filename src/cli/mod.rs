@@ -10,6 +10,8 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+#[cfg(feature = "gui")]
+use crate::app::open_editor;
 use crate::lab::files;
 use crate::scene::{Error, Scene};
 
@@ -114,11 +116,6 @@ fn edit(path: Option<&Path>, settings: &Settings) -> Result<Status, Failure> {
     let scene = path.map(|path| settings.load(path)).transpose()?;
     open_editor(scene, path).map_err(|cause| Failure::Other(format!("{cause}\n{WITHOUT_A_WINDOW}")))?;
     Ok(Status::Success)
-}
-
-#[cfg(feature = "gui")]
-fn open_editor(_scene: Option<Scene>, _path: Option<&Path>) -> Result<(), String> {
-    Err("x".into())
 }
 
 #[cfg(not(feature = "gui"))]

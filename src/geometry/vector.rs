@@ -26,8 +26,6 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    pub const IDENTITY: Self = Self { cos: 1.0, sin: 0.0 };
-
     /// Right angles come out exact: repeated impacts would blow cos 90° = 6e-17 up.
     pub fn from_radians(angle: f64) -> Self {
         let quarters = (angle / FRAC_PI_2 + 0.5_f64.copysign(angle)) as i64;

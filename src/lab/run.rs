@@ -11,6 +11,19 @@ pub struct Place {
     pub offset: f64,
 }
 
+impl Place {
+    /// A time that differs from a step's end only by rounding is that end.
+    pub fn of(time: f64, scene: &Scene) -> Self {
+        let step = scene.0.world.settings.step;
+        let nearest = (time / step).round();
+        if (time - nearest * step).abs() <= 4.0 * f64::EPSILON * time {
+            return Self { steps: nearest as u64, offset: 0.0 };
+        }
+        let steps = (time / step).floor();
+        Self { steps: steps as u64, offset: (time - steps * step).clamp(0.0, step) }
+    }
+}
+
 /// Steps a scene and looks between its steps. Everything that runs a scene goes through this.
 #[derive(Clone)]
 pub struct Runner {
@@ -32,15 +45,8 @@ impl Runner {
         Self { scene: scene.clone(), state, inputs: Inputs::default(), stepper: Stepper::default() }
     }
 
-    /// A time that differs from a step's end only by rounding is that end.
     pub fn place_of(&self, time: f64) -> Place {
-        let step = self.scene.0.world.settings.step;
-        let nearest = (time / step).round();
-        if (time - nearest * step).abs() <= 4.0 * f64::EPSILON * time {
-            return Place { steps: nearest as u64, offset: 0.0 };
-        }
-        let steps = (time / step).floor();
-        Place { steps: steps as u64, offset: (time - steps * step).clamp(0.0, step) }
+        Place::of(time, &self.scene)
     }
 
     pub fn sample<'a>(&'a self, state: &'a State) -> Sample<'a> {

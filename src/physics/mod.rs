@@ -20,11 +20,12 @@ mod world;
 
 pub use contact::{Contact, ContactState};
 pub use events::{BodyPair, Event, EventKind, Impact};
+pub use island::near_pairs;
 pub use ledger::Energy;
 pub use loads::{Fault, Force, Grab, Inputs, Signal};
 pub use material::{Coefficients, Material, Mixing, PairOverride, Rule};
 pub use model::{Moment, Stop};
 pub use overlap::{Overlap, overlaps};
-pub use state::{Activity, State, Tally};
+pub use state::{Activity, State};
 pub use step::Stepper;
-pub use world::{Body, Motion, Settings, World};
+pub use world::{Body, Settings, World};

@@ -101,7 +101,51 @@ impl Scene {
     }
 }
 
+impl Scene {
+    /// The scene that an edit of its document makes.
+    pub(crate) fn edited(&self, edit: impl FnOnce(&mut Editor)) -> Result<Self, Error> {
+        self.0.document.edited(edit)?.read()
+    }
+
+    /// The same scene, with any settings written into its document.
+    pub(crate) fn with_settings_written(&self) -> Result<Self, Error> {
+        let written = self.0.document.tree()?;
+        if written == self.0.tree {
+            return Ok(self.clone());
+        }
+        self.edited(|editor| {
+            for (section, table) in self.0.tree.sections() {
+                for entry in table.entries() {
+                    let is_own_section = section == Section::Top
+                        && !matches!(entry.value.content, Content::Number(_) | Content::Text(_));
+                    if !is_own_section
+                        && written.section(&section).and_then(|old| old.get(&entry.key)) != Some(&entry.value)
+                    {
+                        editor.set(&section, &entry.key, &entry.value);
+                    }
+                }
+            }
+        })
+    }
+}
+
 impl Contents {
+    /// Whether the two would run alike, whatever else they say.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        let tables = [keys::PARAMETERS, keys::WORLD, keys::MATERIALS, keys::PAIRS, keys::BODIES, keys::FORCES];
+        tables.iter().all(|table| self.tree.get(table) == other.tree.get(table))
+    }
+
+    /// The value at a key as it was typed, if it was.
+    pub fn typed(&self, section: &Section, key: &str) -> Option<&Node> {
+        self.tree.section(section)?.get(key)
+    }
+
+    /// The tables of a top-level list, as they were typed.
+    pub fn listed(&self, list: &str) -> &[Node] {
+        self.tree.get(list).map_or(&[], Node::items)
+    }
+
     pub fn starting_frames(&self) -> Vec<Frame> {
         self.world.bodies.iter().map(|body| body.start).collect()
     }

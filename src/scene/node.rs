@@ -140,6 +140,24 @@ impl Node {
         }
     }
 
+    /// Every table of a scene's tree.
+    pub(super) fn sections(&self) -> Vec<(Section, &Self)> {
+        let materials = self
+            .get(keys::MATERIALS)
+            .map_or(&[][..], Self::entries)
+            .iter()
+            .map(|entry| Section::Material(entry.key.clone()));
+        let lists = [keys::PAIRS, keys::BODIES, keys::FORCES, keys::EXPECT, keys::PLOTS, keys::MARKS];
+        let items = lists.into_iter().flat_map(|list| {
+            (0..self.get(list).map_or(0, |items| items.items().len())).map(move |index| Section::Item(list, index))
+        });
+        let all = [Section::Top, Section::Parameters, Section::World, Section::View]
+            .into_iter()
+            .chain(materials)
+            .chain(items);
+        all.filter_map(|section| self.section(&section).map(|table| (section, table))).collect()
+    }
+
     pub(super) fn description(&self) -> &'static str {
         match self.content {
             Content::Number(_) => "a number",

@@ -1,0 +1,309 @@
+//! The canvas: the camera, and what the pointer does on it.
+
+mod drawing;
+
+use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Ui};
+
+use super::status::Notice;
+use super::{App, Picked, paint, theme};
+use crate::edit::snap::{Precision, Snapping};
+use crate::edit::tools::{Gesture, Pointer, Press, Tool, handle_at};
+use crate::edit::{Handle, Item, body_at, scene_bounds};
+use crate::geometry::{Bounds, Shape, Vec2};
+use crate::lab::Sample;
+use crate::physics::{BodyPair, Grab};
+use crate::picture::{Camera, path_curves};
+
+/// A press becomes a drag once it has moved this far, in screen points.
+const DRAG_THRESHOLD: f32 = 4.0;
+
+/// How near a contact's mark a click picks it, in screen points.
+const CONTACT_REACH: f64 = 7.0;
+
+enum Drag {
+    Tool { gesture: Box<dyn Gesture>, origin: Pos2, has_moved: bool, readout: String },
+    Grab,
+    Pan,
+}
+
+pub struct Canvas {
+    pub camera: Camera,
+    pub rect: Rect,
+    /// The camera as the scene's own framing left it. Until the user moves it, it follows the window's size.
+    framed: Option<Camera>,
+    drag: Option<Drag>,
+    pub pointer: Option<Vec2>,
+    pub hovered_handle: Option<Handle>,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        let camera = Camera { centre: Vec2::zeros(), scale: 100.0, size: Vec2::zeros() };
+        Self { camera, rect: Rect::NOTHING, framed: Some(camera), drag: None, pointer: None, hovered_handle: None }
+    }
+}
+
+impl Canvas {
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    fn within(&self, position: Pos2) -> Vec2 {
+        Vec2::new((position.x - self.rect.min.x).into(), (position.y - self.rect.min.y).into())
+    }
+}
+
+impl App {
+    pub(super) fn canvas(&mut self, ui: &mut Ui) {
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(40.0)), Sense::CLICK | Sense::DRAG);
+        let response = response.accessible_name("Canvas");
+        self.canvas.rect = rect;
+        self.aim_camera(Vec2::new(rect.width().into(), rect.height().into()));
+        self.navigate(ui, &response);
+        self.follow_pointer(ui, &response);
+        let painter = ui.painter_at(rect);
+        painter.rect_filled(rect, 0.0, theme::color(self.palette.paper));
+        paint::paint(&painter, rect.min, self.picture());
+    }
+
+    fn aim_camera(&mut self, size: Vec2) {
+        let (scene, canvas) = (self.session.scene(), &mut self.canvas);
+        let needs_framing = canvas.framed == Some(canvas.camera) && canvas.camera.size != size;
+        canvas.camera.size = size;
+        if needs_framing {
+            let all = scene_bounds(&scene.0, &scene.0.starting_frames());
+            let (centre, half) =
+                (scene.0.view.center.unwrap_or(all.centre()), scene.0.view.size.unwrap_or(all.size()) / 2.0);
+            canvas.camera.fit(Bounds { min: centre - half, max: centre + half });
+            canvas.framed = Some(canvas.camera);
+        }
+        if let Some(body) = scene.0.view.follow.filter(|_| canvas.drag.is_none()) {
+            canvas.camera.centre = self.playback.frames(scene)[body].position;
+        }
+    }
+
+    /// Fits the bodies, and their paths unless those run off into the distance.
+    pub(super) fn fit_all(&mut self) {
+        let (scene, recording) = (self.scene(), &self.playback.snapshot.recording);
+        let bodies = scene_bounds(&scene.0, &self.playback.frames(&scene));
+        let points =
+            path_curves(&recording.scene.0).filter_map(|curve| recording.trace(curve)).flat_map(|trace| &trace.points);
+        let paths = bodies
+            .union(Bounds::around(points.map(|point| Vec2::new(point.x, point.y))).padded(0.1 * bodies.size().min()));
+        let is_near = scene.0.view.prediction && paths.size().max() < 4.0 * bodies.size().max();
+        self.canvas.camera.fit(if is_near { paths } else { bodies });
+    }
+
+    /// A wheel or a pinch zooms about the pointer, and two fingers on a trackpad pan.
+    fn navigate(&mut self, ui: &Ui, response: &Response) {
+        let Some(position) = response.hover_pos().map(|position| self.canvas.within(position)) else { return };
+        let camera = &mut self.canvas.camera;
+        ui.input(|input| {
+            for event in &input.events {
+                match *event {
+                    egui::Event::Zoom(factor) => camera.zoom(factor.into(), position),
+                    egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, modifiers, .. }
+                        if modifiers.command =>
+                    {
+                        camera.zoom((f64::from(delta.y) / 200.0).exp(), position);
+                    }
+                    egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => {
+                        camera.pan(Vec2::new(delta.x.into(), delta.y.into()))
+                    }
+                    egui::Event::MouseWheel { delta, .. } => {
+                        camera.zoom(1.15_f64.powf(delta.y.into()), position);
+                        camera.pan(Vec2::x() * f64::from(40.0 * delta.x));
+                    }
+                    _ => {}
+                }
+            }
+        });
+        if response.dragged_by(PointerButton::Middle)
+            || response.dragged_by(PointerButton::Secondary)
+            || matches!(self.canvas.drag, Some(Drag::Pan))
+        {
+            let delta = ui.input(|input| input.pointer.delta());
+            camera.pan(Vec2::new(delta.x.into(), delta.y.into()));
+        }
+    }
+
+    fn pointer_at(&self, screen: Vec2, modifiers: egui::Modifiers) -> Pointer {
+        let camera = self.canvas.camera;
+        let snapping = if modifiers.command {
+            Snapping { to_grid: false, to_angles: false, to_contact: false }
+        } else {
+            self.snapping
+        };
+        let precision = Precision { pixel: camera.scale.recip(), grid: camera.grid_step(), snapping };
+        Pointer { place: camera.to_world(screen), precision, is_shifted: modifiers.shift }
+    }
+
+    /// Goes through the frame's events in order, so that a quick drag within one frame is not lost.
+    fn follow_pointer(&mut self, ui: &Ui, response: &Response) {
+        let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
+        let is_ours =
+            response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped() || response.hovered();
+        let mut moved_to = None;
+        for event in events {
+            match event {
+                egui::Event::PointerMoved(position) => moved_to = Some(position),
+                egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+                    if is_ours && self.canvas.rect.contains(pos) =>
+                {
+                    moved_to = None;
+                    self.press(pos, modifiers);
+                }
+                egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, modifiers } => {
+                    self.drag_to(pos, modifiers);
+                    self.release();
+                }
+                _ => {}
+            }
+        }
+        if let Some(position) = moved_to {
+            self.drag_to(position, modifiers);
+        }
+        let place = response.hover_pos().map(|position| self.canvas.camera.to_world(self.canvas.within(position)));
+        let over_handle = |place| {
+            handle_at(&self.session.scene().0, &self.session.selection, place, self.canvas.camera.scale.recip())
+        };
+        if !self.canvas.is_dragging() {
+            self.canvas.hovered_handle = place.filter(|_| self.shows_handles()).and_then(over_handle);
+        }
+        self.canvas.pointer = place;
+        let icon = match (self.tool, &self.canvas.drag) {
+            (_, Some(Drag::Grab | Drag::Pan)) => CursorIcon::Grabbing,
+            (Tool::Pan, _) => CursorIcon::Grab,
+            (Tool::Select, _) if self.canvas.hovered_handle.is_some() => CursorIcon::PointingHand,
+            (Tool::Select, _) => CursorIcon::Default,
+            _ => CursorIcon::Crosshair,
+        };
+        response.clone().on_hover_cursor(icon);
+    }
+
+    fn shows_handles(&self) -> bool {
+        self.tool == Tool::Select && !self.playback.is_playing && self.playback.time() == 0.0
+    }
+
+    fn begin_gesture(&self, pointer: Pointer) -> Option<Box<dyn Gesture>> {
+        let scene = self.session.scene();
+        let has_handles = self.shows_handles();
+        self.tool.press(&Press {
+            scene,
+            frames: &self.playback.frames(scene),
+            selection: &self.session.selection,
+            has_handles,
+            pointer,
+        })
+    }
+
+    fn press(&mut self, position: Pos2, modifiers: egui::Modifiers) {
+        let (scene, pointer) = (self.scene(), self.pointer_at(self.canvas.within(position), modifiers));
+        // A field that still holds typed text gives it up first, to the selection that it was typed for.
+        self.context.memory_mut(|memory| memory.stop_text_input());
+        self.notice = None;
+        let frames = self.playback.frames(&scene);
+        let held = body_at(&scene.0, &frames, pointer.place, pointer.precision.pixel)
+            .filter(|&body| scene.0.world.bodies[body].is_dynamic());
+        let is_on_handle = self.shows_handles()
+            && handle_at(&scene.0, &self.session.selection, pointer.place, pointer.precision.pixel).is_some();
+        match (self.tool, held, self.contact_at(pointer).filter(|_| !is_on_handle)) {
+            (Tool::Pan, ..) => self.canvas.drag = Some(Drag::Pan),
+            (Tool::Select, Some(body), _) if self.playback.is_playing => {
+                self.select(vec![Item::Body(body)]);
+                self.playback.live.grab =
+                    Some(Grab { body, anchor: frames[body].to_local(pointer.place), target: pointer.place });
+                self.canvas.drag = Some(Drag::Grab);
+            }
+            (Tool::Select, _, Some(pair)) if !self.playback.is_playing => {
+                self.select(Vec::new());
+                self.picked = Some(Picked::Contact(pair));
+            }
+            _ => {
+                self.canvas.drag = self.begin_gesture(pointer).map(|gesture| Drag::Tool {
+                    gesture,
+                    origin: position,
+                    has_moved: false,
+                    readout: String::new(),
+                })
+            }
+        }
+    }
+
+    fn contact_at(&self, pointer: Pointer) -> Option<BodyPair> {
+        let still = self.playback.still(self.session.scene()).filter(|_| self.session.scene().0.view.contacts)?;
+        let sample = Sample { world: &still.scene.0.world, state: &still.state };
+        let is_near = |point: &Vec2| (point - pointer.place).norm() < CONTACT_REACH * pointer.precision.pixel;
+        // A body drawn hardly larger than its marks must still be there to take hold of.
+        let is_large = |body: usize| {
+            sample.world.bodies[body].shape == Shape::Plane
+                || sample.world.bodies[body].radius > 2.0 * CONTACT_REACH * pointer.precision.pixel
+        };
+        let mut readings = still.state.contacts.iter().map(|contact| sample.contact(contact));
+        readings
+            .find(|reading| {
+                reading.state.is_some()
+                    && reading.points.iter().any(is_near)
+                    && reading.pair.both().into_iter().all(is_large)
+            })
+            .map(|reading| reading.pair)
+    }
+
+    fn drag_to(&mut self, position: Pos2, modifiers: egui::Modifiers) {
+        let pointer = self.pointer_at(self.canvas.within(position), modifiers);
+        match &mut self.canvas.drag {
+            Some(Drag::Tool { gesture, origin, has_moved, readout })
+                if *has_moved || origin.distance(position) > DRAG_THRESHOLD =>
+            {
+                *has_moved = true;
+                let shown = self.session.preview(|base| {
+                    let progress = gesture.drag(base, pointer)?;
+                    *readout = progress.readout;
+                    Ok(progress.edit)
+                });
+                self.notice = shown.err().map(|error| Notice::problem(error.explanation()));
+            }
+            Some(Drag::Grab) => self.playback.live.grab.iter_mut().for_each(|grab| grab.target = pointer.place),
+            _ => {}
+        }
+    }
+
+    fn release(&mut self) {
+        self.playback.live.grab = None;
+        if let Some(Drag::Tool { gesture, has_moved, .. }) = self.canvas.drag.take() {
+            self.finish_gesture(gesture.as_ref(), has_moved);
+        }
+    }
+
+    fn finish_gesture(&mut self, gesture: &dyn Gesture, has_moved: bool) {
+        if has_moved {
+            self.session.commit(gesture.label());
+        } else {
+            self.edit(gesture.label(), |scene| gesture.click(scene));
+        }
+        if self.session.selection.is_empty() || matches!(self.picked, Some(Picked::Contact(_))) {
+            self.picked = None;
+        }
+        (self.tool, self.field_error) = (Tool::Select, None);
+        self.context.request_repaint();
+    }
+
+    pub(super) fn abandon_gesture(&mut self) {
+        (self.canvas.drag, self.playback.live.grab) = (None, None);
+        self.context.stop_dragging();
+        self.session.abort();
+    }
+
+    /// For the keyboard. The force tool pushes the selected body instead.
+    pub(super) fn use_tool_at_centre(&mut self) {
+        let pushed = self.session.selected_bodies().first().copied().filter(|_| self.tool == Tool::Force);
+        let place =
+            pushed.map_or(self.canvas.camera.centre, |body| self.session.scene().0.world.bodies[body].start.position);
+        if let Some(gesture) =
+            self.begin_gesture(self.pointer_at(self.canvas.camera.to_screen(place), egui::Modifiers::NONE))
+        {
+            self.finish_gesture(gesture.as_ref(), false);
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Every command, with its name and its shortcut. Menus, buttons, keys and Help all come from here.
+
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
+
+use crate::edit::tools::Tool;
+use crate::physics::EventKind;
+use crate::scene::{MarkKind, keys};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    SaveAsTest,
+    ExportPlots,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    Duplicate,
+    Delete,
+    SelectAll,
+    Deselect,
+    SelectNext,
+    SelectPrevious,
+    DropOntoSurface,
+    TurnLeft,
+    TurnRight,
+    Nudge(Direction),
+    SnapToGrid,
+    SnapToAngles,
+    SnapToContact,
+    Use(Tool),
+    PlaceAtCentre,
+    ZoomIn,
+    ZoomOut,
+    FitAll,
+    Follow,
+    SaveView,
+    Show(&'static keys::Key),
+    Theme(ThemePreference),
+    LargerText,
+    SmallerText,
+    Play,
+    Reset,
+    StepBack,
+    StepForward,
+    NextEvent,
+    PreviousEvent,
+    Next(EventKind),
+    Slower,
+    Faster,
+    Loop,
+    StartFromHere,
+    Pin,
+    AddPlot,
+    AddCheck,
+    FindCommand,
+    Shortcuts,
+    Example(usize),
+}
+
+/// Commands that belong together. A titled group is a submenu.
+pub struct Group {
+    pub title: Option<&'static str>,
+    pub commands: Vec<Command>,
+}
+
+pub struct Menu {
+    pub title: &'static str,
+    pub groups: Vec<Group>,
+}
+
+pub const TOOLS: [Tool; 10] = [
+    Tool::Select,
+    Tool::Pan,
+    Tool::Plane,
+    Tool::Box,
+    Tool::Sphere,
+    Tool::Force,
+    Tool::Mark(MarkKind::Ruler),
+    Tool::Mark(MarkKind::Protractor),
+    Tool::Mark(MarkKind::Line),
+    Tool::Mark(MarkKind::Label),
+];
+
+pub fn menus() -> Vec<Menu> {
+    use Command::*;
+    let group = |commands: &[Command]| Group { title: None, commands: commands.to_vec() };
+    let submenu = |title, commands: &[Command]| Group { title: Some(title), commands: commands.to_vec() };
+    let overlays: Vec<Command> = keys::VIEW_KEYS.iter().filter(|key| key.kind == keys::Kind::Flag).map(Show).collect();
+    let examples: Vec<_> = super::examples::EXAMPLES.iter().enumerate().collect();
+    let topics = examples
+        .chunk_by(|a, b| a.1.topic == b.1.topic)
+        .map(|topic| group(&topic.iter().map(|(index, _)| Example(*index)).collect::<Vec<_>>()));
+    let edit = vec![
+        group(&[Undo, Redo]),
+        group(&[Cut, Copy, Paste, Duplicate, Delete]),
+        group(&[DropOntoSurface, TurnLeft, TurnRight]),
+        submenu("Nudge", &[Direction::Left, Direction::Right, Direction::Up, Direction::Down].map(Nudge)),
+        submenu("Select", &[SelectAll, Deselect, SelectNext, SelectPrevious]),
+        submenu("Tool", &[&TOOLS.map(Use)[..], &[PlaceAtCentre]].concat()),
+        submenu("Snap", &[SnapToGrid, SnapToAngles, SnapToContact]),
+    ];
+    let view = vec![
+        group(&[ZoomIn, ZoomOut, FitAll, Follow, SaveView]),
+        submenu("Show", &overlays),
+        submenu("Theme", &[ThemePreference::Light, ThemePreference::Dark, ThemePreference::System].map(Theme)),
+        group(&[LargerText, SmallerText]),
+    ];
+    let run = vec![
+        group(&[Play, Reset, StepBack, StepForward]),
+        group(&[NextEvent, PreviousEvent, Next(EventKind::Impact), Next(EventKind::Slip), Next(EventKind::Pivot)]),
+        group(&[Slower, Faster, Loop]),
+        group(&[StartFromHere, Pin, AddPlot, AddCheck]),
+    ];
+    vec![
+        Menu {
+            title: "File",
+            groups: vec![group(&[New, Open]), group(&[Save, SaveAs, SaveAsTest, ExportPlots]), group(&[Quit])],
+        },
+        Menu { title: "Edit", groups: edit },
+        Menu { title: "View", groups: view },
+        Menu { title: "Run", groups: run },
+        Menu { title: "Examples", groups: topics.collect() },
+        Menu { title: "Help", groups: vec![group(&[FindCommand, Shortcuts])] },
+    ]
+}
+
+pub fn all() -> impl Iterator<Item = Command> {
+    menus().into_iter().flat_map(|menu| menu.groups).flat_map(|group| group.commands)
+}
+
+impl Command {
+    pub fn label(self) -> &'static str {
+        self.describe().0
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.describe().1
+    }
+
+    fn describe(self) -> (&'static str, Option<KeyboardShortcut>) {
+        let with = |modifiers, key| Some(KeyboardShortcut::new(modifiers, key));
+        let (plain, shift) = (|key| with(Modifiers::NONE, key), |key| with(Modifiers::SHIFT, key));
+        let (control, both) =
+            (|key| with(Modifiers::COMMAND, key), |key| with(Modifiers::COMMAND | Modifiers::SHIFT, key));
+        match self {
+            Self::New => ("New", control(Key::N)),
+            Self::Open => ("Open…", control(Key::O)),
+            Self::Save => ("Save", control(Key::S)),
+            Self::SaveAs => ("Save As…", both(Key::S)),
+            Self::SaveAsTest => ("Save As Test…", control(Key::T)),
+            Self::ExportPlots => ("Export all plots as CSV…", control(Key::E)),
+            Self::Quit => ("Quit", control(Key::Q)),
+            Self::Undo => ("Undo", control(Key::Z)),
+            Self::Redo => ("Redo", both(Key::Z)),
+            Self::Cut => ("Cut", control(Key::X)),
+            Self::Copy => ("Copy", control(Key::C)),
+            Self::Paste => ("Paste", control(Key::V)),
+            Self::Duplicate => ("Duplicate", control(Key::D)),
+            Self::Delete => ("Delete", plain(Key::Delete)),
+            Self::SelectAll => ("Select all", control(Key::A)),
+            Self::Deselect => ("Select nothing", plain(Key::Escape)),
+            Self::SelectNext => ("Select next body", plain(Key::PageDown)),
+            Self::SelectPrevious => ("Select previous body", plain(Key::PageUp)),
+            Self::DropOntoSurface => ("Drop onto surface", plain(Key::D)),
+            Self::TurnLeft => ("Turn 15° left", plain(Key::Q)),
+            Self::TurnRight => ("Turn 15° right", plain(Key::E)),
+            Self::Nudge(Direction::Left) => ("Nudge left", plain(Key::ArrowLeft)),
+            Self::Nudge(Direction::Right) => ("Nudge right", plain(Key::ArrowRight)),
+            Self::Nudge(Direction::Up) => ("Nudge up", plain(Key::ArrowUp)),
+            Self::Nudge(Direction::Down) => ("Nudge down", plain(Key::ArrowDown)),
+            Self::SnapToGrid => ("Snap to the grid", None),
+            Self::SnapToAngles => ("Snap to 15°", None),
+            Self::SnapToContact => ("Snap to exact contact", None),
+            Self::Use(Tool::Select) => ("Select tool", plain(Key::V)),
+            Self::Use(Tool::Pan) => ("Pan tool", plain(Key::H)),
+            Self::Use(Tool::Plane) => ("Plane tool", plain(Key::P)),
+            Self::Use(Tool::Box) => ("Box tool", plain(Key::B)),
+            Self::Use(Tool::Sphere) => ("Sphere tool", plain(Key::S)),
+            Self::Use(Tool::Force) => ("Force tool", plain(Key::F)),
+            Self::Use(Tool::Mark(MarkKind::Ruler)) => ("Ruler tool", plain(Key::R)),
+            Self::Use(Tool::Mark(MarkKind::Protractor)) => ("Protractor tool", plain(Key::A)),
+            Self::Use(Tool::Mark(MarkKind::Line)) => ("Line tool", plain(Key::L)),
+            Self::Use(Tool::Mark(MarkKind::Label)) => ("Label tool", plain(Key::T)),
+            Self::PlaceAtCentre => ("Use the tool at the view's centre", plain(Key::Enter)),
+            Self::ZoomIn => ("Zoom in", plain(Key::Equals)),
+            Self::ZoomOut => ("Zoom out", plain(Key::Minus)),
+            Self::FitAll => ("Fit all", plain(Key::Num0)),
+            Self::Follow => ("Follow the selected body", shift(Key::F)),
+            Self::SaveView => ("Open with this view", None),
+            Self::Show(key) => (key.label, None),
+            Self::Theme(ThemePreference::Light) => ("Light theme", None),
+            Self::Theme(ThemePreference::Dark) => ("Dark theme", None),
+            Self::Theme(ThemePreference::System) => ("System theme", None),
+            Self::LargerText => ("Larger interface", control(Key::Equals)),
+            Self::SmallerText => ("Smaller interface", control(Key::Minus)),
+            Self::Play => ("Play or pause", plain(Key::Space)),
+            Self::Reset => ("Reset", plain(Key::Home)),
+            Self::StepBack => ("Step back", plain(Key::Comma)),
+            Self::StepForward => ("Step forward", plain(Key::Period)),
+            Self::NextEvent => ("Next event", plain(Key::N)),
+            Self::PreviousEvent => ("Previous event", shift(Key::N)),
+            Self::Next(EventKind::Impact) => ("Next impact", plain(Key::I)),
+            Self::Next(EventKind::Slip) => ("Next slip", plain(Key::K)),
+            Self::Next(_) => ("Next pivot", plain(Key::O)),
+            Self::Slower => ("Slower", plain(Key::OpenBracket)),
+            Self::Faster => ("Faster", plain(Key::CloseBracket)),
+            Self::Loop => ("Loop", shift(Key::L)),
+            Self::StartFromHere => ("Start from here", shift(Key::Home)),
+            Self::Pin => ("Pin this run", control(Key::P)),
+            Self::AddPlot => ("Add a plot", shift(Key::P)),
+            Self::AddCheck => ("Add a check", shift(Key::C)),
+            Self::FindCommand => ("Find a command…", control(Key::K)),
+            Self::Shortcuts => ("All commands and shortcuts", plain(Key::F1)),
+            Self::Example(index) => (super::examples::EXAMPLES[index].title(), None),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The scenes that are built into the program.
+
+use super::App;
+use crate::scene::{Document, Scene};
+
+pub struct Example {
+    pub topic: &'static str,
+    pub file: &'static str,
+    text: &'static str,
+}
+
+macro_rules! example {
+    ($topic:literal, $file:literal) => {
+        Example {
+            topic: $topic,
+            file: concat!($file, ".toml"),
+            text: include_str!(concat!("../../scenes/", $file, ".toml")),
+        }
+    };
+}
+
+/// The first is shown at launch.
+pub const EXAMPLES: &[Example] = &[
+    example!("Corners", "corner-pivot"),
+    example!("Corners", "corner-lets-go"),
+    example!("Corners", "rocking-block"),
+    example!("Corners", "ladder"),
+    example!("Friction", "stopping-distance"),
+    example!("Friction", "growing-push"),
+    example!("Friction", "rolling-race"),
+    example!("Impacts", "bouncing-balls"),
+    example!("Impacts", "newtons-cradle"),
+    example!("Impacts", "dominoes"),
+    example!("Stacks", "overhang"),
+];
+
+impl Example {
+    pub fn title(&self) -> &'static str {
+        self.text.lines().find_map(|line| line.strip_prefix("title = \"")?.strip_suffix('"')).unwrap_or(self.file)
+    }
+}
+
+/// A floor to build on.
+pub fn blank() -> Scene {
+    let text = "format = 1\n\n[[bodies]]\nname = \"floor\"\nshape = \"plane\"\n";
+    Document::new("untitled.toml", text).read().expect("the blank scene is valid")
+}
+
+impl App {
+    pub(super) fn show_example(&mut self, example: &Example) {
+        match Document::new(example.file, &example.text.replace("\r\n", "\n")).read() {
+            Ok(scene) => {
+                self.show_scene(scene, None);
+                (self.playback.is_playing, self.playback.is_looping) = (true, true);
+            }
+            Err(error) => self.files.report(error),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Plots as CSV and as SVG.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::plots::{Chart, trace_in};
+use crate::geometry::Vec2;
+use crate::lab::table::{Number, text_cell};
+use crate::lab::{Cursor, Recording, Runner, files, state_at};
+use crate::picture::svg;
+use crate::scene::{Error, Probe, Scene};
+
+/// The run on screen, then the pinned one if there is one.
+pub struct Runs {
+    pub scene: Scene,
+    pub recordings: Vec<Arc<Recording>>,
+}
+
+fn name_in_run(name: &str, run: usize) -> String {
+    if run == 0 { name.to_owned() } else { format!("{name} (pinned)") }
+}
+
+impl Runs {
+    /// Runs the scenes again, so that the table has every step however the plot was thinned.
+    pub fn write_table(&self, charts: &[Chart], path: &Path) -> Result<(), Error> {
+        let mut names: Vec<String> = Vec::new();
+        for probe in charts
+            .iter()
+            .flat_map(Chart::curves)
+            .flat_map(|curve| [curve.x, curve.y])
+            .filter(|&probe| probe != Probe::TIME)
+        {
+            names.extend(Some(self.scene.0.names.of_probe(probe)).filter(|name| !names.contains(name)));
+        }
+        let mut runs = Vec::new();
+        let mut headings = vec!["time".to_owned()];
+        for (run, recording) in self.recordings.iter().enumerate() {
+            let known = names.iter().filter_map(|name| Some((name, recording.scene.0.names.probe(name).ok()?)));
+            let (names, probes): (Vec<&String>, Vec<Probe>) = known.unzip();
+            headings.extend(names.iter().map(|name| text_cell(&name_in_run(name, run)).into_owned()));
+            runs.push((Runner::new(&recording.scene)?, recording, probes));
+        }
+        let failed = |error: std::io::Error| files::cannot_save(path, &error);
+        let mut table = csv::Writer::from_writer(files::Replacement::begin(path).map_err(failed)?);
+        table.write_record(&headings).map_err(|error| failed(error.into()))?;
+        let end_of = |recording: &Recording| {
+            if recording.fault.is_some() { recording.reached } else { recording.scene.duration() }
+        };
+        let (end, step) = (
+            self.recordings.iter().map(|recording| end_of(recording)).fold(0.0, f64::max),
+            self.scene.0.world.settings.step,
+        );
+        for time in (0..).map(|row| f64::from(row) * step).take_while(|&time| time < end - 1e-9 * step).chain([end]) {
+            let mut row = vec![Number(time).to_string()];
+            for (runner, recording, probes) in &mut runs {
+                let state = (time <= end_of(recording) + 1e-9 * step)
+                    .then(|| state_at(runner, &recording.inputs, Cursor::Time(time)))
+                    .transpose()?;
+                row.extend(probes.iter().map(|&probe| {
+                    state
+                        .as_ref()
+                        .map_or_else(String::new, |state| Number(runner.sample(state).read(probe)).to_string())
+                }));
+            }
+            table.write_record(&row).map_err(|error| failed(error.into()))?;
+        }
+        table.into_inner().map_err(|error| failed(error.into_error()))?.finish().map_err(failed)
+    }
+
+    pub fn write_picture(&self, chart: &Chart, path: &Path) -> Result<(), Error> {
+        let mut all = Vec::new();
+        for (run, recording) in self.recordings.iter().enumerate() {
+            for (series, curve) in chart.series.iter().zip(chart.curves()) {
+                let points = trace_in(recording, &self.scene, curve)
+                    .map(|trace| trace.points.iter().map(|point| Vec2::new(point.x, point.y)).collect());
+                // The picture's paper is white, whatever the theme.
+                let color = if series.color.rgb.iter().all(|&channel| channel > 220) {
+                    crate::picture::Palette::LIGHT.ink
+                } else {
+                    series.color
+                };
+                all.extend(points.map(|points| svg::Series {
+                    name: name_in_run(&series.name, run),
+                    color,
+                    is_dashed: run > 0,
+                    points,
+                }));
+            }
+        }
+        let x_label = format!("{} ({})", self.scene.0.names.of_probe(chart.against), chart.against.quantity().symbol());
+        files::save(path, svg::plot(&chart.heading(), x_label.trim_end_matches(" ()"), &all).as_bytes())
+    }
+}

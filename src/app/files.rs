@@ -1,0 +1,340 @@
+//! Opening, saving and exporting, with the questions that go with them. Slow work is done on threads.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use egui::{Id, Key, Modal, RichText, Ui, ViewportCommand};
+
+use super::dialogs::{self, Answer, Kind, Request};
+use super::export::Runs;
+use super::plots::Chart;
+use super::status::Notice;
+use super::{App, examples};
+use crate::lab::{self, Baseline, files};
+use crate::scene::{Document, Error};
+
+/// What takes the place of the open scene.
+#[derive(Clone)]
+pub enum Replacement {
+    Blank,
+    Example(usize),
+    /// A file still to be chosen.
+    Chosen,
+    File(PathBuf),
+    /// The editor closes.
+    Nothing,
+}
+
+/// What a path is wanted for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    /// With what is to follow once the work is safe.
+    Save(Option<Replacement>),
+    SaveTest,
+    Table(Vec<Chart>),
+    Picture(Chart),
+}
+
+/// What a thread comes back with.
+enum Done {
+    Asked(Purpose, Answer),
+    Recorded(PathBuf, Result<(Document, usize), Error>),
+    Exported(PathBuf, Result<(), Error>),
+}
+
+enum Question {
+    Unsaved(Replacement),
+    Path { purpose: Purpose, text: String },
+    Overwrite(Purpose, PathBuf),
+    Failure(Error),
+}
+
+pub struct Files {
+    pub path: Option<PathBuf>,
+    dialogs: Kind,
+    question: Option<Question>,
+    waiting: Option<Receiver<Done>>,
+    title: String,
+    is_closing: bool,
+}
+
+impl Files {
+    pub fn new(dialogs: Kind) -> Self {
+        Self { path: None, dialogs, question: None, waiting: None, title: String::new(), is_closing: false }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.waiting.is_some()
+    }
+
+    pub fn report(&mut self, error: Error) {
+        self.question = Some(Question::Failure(error));
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+impl App {
+    fn scene_name(&self) -> String {
+        file_name(Path::new(self.session.scene().0.document.name()))
+    }
+
+    pub(super) fn update_title(&mut self) {
+        let title = format!("{}{} - Pivotlab", if self.session.is_modified() { "* " } else { "" }, self.scene_name());
+        if title != self.files.title {
+            self.context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.files.title = title;
+        }
+    }
+
+    fn in_background(&mut self, work: impl FnOnce() -> Done + Send + 'static) {
+        let ((sender, receiver), context) = (channel(), self.context.clone());
+        std::thread::spawn(move || {
+            let _ = sender.send(work());
+            context.request_repaint();
+        });
+        self.files.waiting = Some(receiver);
+    }
+
+    /// Asks first if that would discard work.
+    pub(super) fn replace_scene(&mut self, replacement: Replacement) {
+        if self.files.is_busy() && !matches!(replacement, Replacement::Nothing) {
+            self.notice = Some(Notice::problem("A file dialog is open, or a file is still being written."));
+        } else if self.session.is_modified() {
+            self.files.question = Some(Question::Unsaved(replacement));
+        } else {
+            self.replace_now(replacement);
+        }
+    }
+
+    fn replace_now(&mut self, replacement: Replacement) {
+        match replacement {
+            Replacement::Blank => self.show_scene(examples::blank(), None),
+            Replacement::Example(index) => self.show_example(&examples::EXAMPLES[index]),
+            Replacement::Chosen => self.choose_path(Purpose::Open),
+            Replacement::File(path) => self.use_path(Purpose::Open, path),
+            Replacement::Nothing => {
+                self.files.is_closing = true;
+                self.context.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    pub(super) fn save(&mut self, then: Option<Replacement>) {
+        match self.files.path.clone() {
+            Some(path) => self.use_path(Purpose::Save(then), path),
+            None => self.choose_path(Purpose::Save(then)),
+        }
+    }
+
+    fn request_for(&self, purpose: &Purpose) -> Request {
+        let (title, extension) = match purpose {
+            Purpose::Open => ("Open a scene", "toml"),
+            Purpose::Save(_) => ("Save the scene", "toml"),
+            Purpose::SaveTest => ("Save the scene as a test", "toml"),
+            Purpose::Table(_) => ("Export as CSV", "csv"),
+            Purpose::Picture(_) => ("Export as SVG", "svg"),
+        };
+        let path = self.files.path.clone().unwrap_or_else(|| self.scene_name().into()).with_extension(extension);
+        Request {
+            title,
+            extension,
+            is_saving: !matches!(purpose, Purpose::Open),
+            suggestion: std::path::absolute(&path).unwrap_or(path),
+        }
+    }
+
+    pub(super) fn choose_path(&mut self, purpose: Purpose) {
+        let request = self.request_for(&purpose);
+        match self.files.dialogs {
+            _ if self.files.is_busy() => {
+                self.notice = Some(Notice::problem("A file dialog is open, or a file is still being written."))
+            }
+            Kind::Native => self.in_background(move || Done::Asked(purpose, dialogs::ask(&request))),
+            Kind::Typed => {
+                self.files.question = Some(Question::Path { purpose, text: request.suggestion.display().to_string() })
+            }
+        }
+    }
+
+    /// Gives a chosen path its extension, and asks before replacing a file that no dialog has asked about.
+    fn accept_path(&mut self, purpose: Purpose, chosen: PathBuf, is_confirmed: bool) {
+        let request = self.request_for(&purpose);
+        let path = if request.is_saving && chosen.extension().is_none() {
+            chosen.with_extension(request.extension)
+        } else {
+            chosen.clone()
+        };
+        if request.is_saving && path.exists() && !(is_confirmed && path == chosen) {
+            self.files.question = Some(Question::Overwrite(purpose, path));
+        } else {
+            self.use_path(purpose, path);
+        }
+    }
+
+    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        let scene = self.scene();
+        let snapshots =
+            [&self.playback.snapshot].into_iter().chain(self.playback.pinned.as_ref().map(|pinned| &pinned.snapshot));
+        let runs =
+            Runs { scene: scene.clone(), recordings: snapshots.map(|snapshot| snapshot.recording.clone()).collect() };
+        match purpose {
+            Purpose::Open => match crate::Scene::load(&path) {
+                Ok(scene) => {
+                    self.preferences.remember(&path);
+                    self.show_scene(scene, Some(path));
+                }
+                Err(error) => self.files.report(error),
+            },
+            Purpose::Save(then) => {
+                if let Some(replacement) = self.write_scene(&path).then_some(then).flatten() {
+                    self.replace_now(replacement);
+                }
+            }
+            Purpose::SaveTest => {
+                self.notice = Some(Notice::plain("Recording the run…"));
+                let record = move || {
+                    Baseline::record(&scene, &lab::Request::default())
+                        .and_then(|baseline| Ok((baseline.document()?, baseline.count())))
+                };
+                self.in_background(move || Done::Recorded(path, record()));
+            }
+            Purpose::Table(charts) => {
+                self.in_background(move || Done::Exported(path.clone(), runs.write_table(&charts, &path)))
+            }
+            Purpose::Picture(chart) => {
+                self.in_background(move || Done::Exported(path.clone(), runs.write_picture(&chart, &path)))
+            }
+        }
+    }
+
+    /// Says whether it worked. If not, the work stays open and the old file whole.
+    fn write_scene(&mut self, path: &Path) -> bool {
+        let document = self.scene().0.document.renamed(&path.display().to_string());
+        if let Err(error) = files::save(path, &document.to_bytes()) {
+            self.files.report(error);
+            return false;
+        }
+        self.session.mark_saved(document);
+        self.preferences.remember(path);
+        (self.files.path, self.notice) =
+            (Some(path.to_owned()), Some(Notice::plain(format!("Saved {}.", file_name(path)))));
+        true
+    }
+
+    fn finish_test(&mut self, path: &Path, recorded: &Document, count: usize) -> Result<(), Error> {
+        let recorded = recorded.read()?;
+        if !recorded.0.runs_like(&self.scene().0) {
+            return Err(Error::new(
+                &path.display().to_string(),
+                "the scene was changed while its run was being recorded; save it again",
+            ));
+        }
+        self.session.apply("recording", |_| Ok(crate::edit::Edit::selecting(recorded, Vec::new())))?;
+        if self.write_scene(path) {
+            self.log_tab = super::log_panel::Tab::Checks;
+            self.notice = Some(Notice::plain(format!(
+                "Saved {} with {count} recorded checks. `pivotlab check` runs them.",
+                file_name(path)
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn poll_files(&mut self) {
+        let (dropped, wants_to_close) = self.context.input(|input| {
+            (input.raw.dropped_files.first().map(|file| file.path().to_owned()), input.viewport().close_requested())
+        });
+        dropped.into_iter().for_each(|path| self.replace_scene(Replacement::File(path)));
+        if wants_to_close && self.session.is_modified() && !self.files.is_closing {
+            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.files.question = Some(Question::Unsaved(Replacement::Nothing));
+        }
+        let Some(received) = self
+            .files
+            .waiting
+            .as_ref()
+            .map(Receiver::try_recv)
+            .filter(|received| !matches!(received, Err(TryRecvError::Empty)))
+        else {
+            return;
+        };
+        self.files.waiting = None;
+        let mut outcome = Ok(());
+        match received {
+            Ok(Done::Asked(purpose, Answer::Path(path))) => self.accept_path(purpose, path, true),
+            Ok(Done::Asked(_, Answer::Cancelled)) => {}
+            Ok(Done::Asked(purpose, Answer::Unavailable)) => {
+                self.files.dialogs = Kind::Typed;
+                self.choose_path(purpose);
+            }
+            Ok(Done::Recorded(path, recorded)) => {
+                outcome = recorded.and_then(|(document, count)| self.finish_test(&path, &document, count))
+            }
+            Ok(Done::Exported(path, written)) => {
+                outcome = written.map(|()| self.notice = Some(Notice::plain(format!("Exported {}.", file_name(&path)))))
+            }
+            Err(_) => {
+                outcome = Err(Error::new(&self.scene_name(), "the work on the file failed, and nothing was written"))
+            }
+        }
+        outcome.unwrap_or_else(|error| self.files.report(error));
+    }
+
+    pub(super) fn file_questions(&mut self) {
+        let Some(mut question) = self.files.question.take() else { return };
+        let modal = Modal::new(Id::unique("question")).show(&self.context.clone(), |ui| {
+            ui.set_width(440.0);
+            ui.spacing_mut().item_spacing.y = 10.0;
+            let choices: &[&str] = match &mut question {
+                Question::Unsaved(_) => {
+                    ui.heading(format!("Save the changes to {}?", self.scene_name()));
+                    &["Save", "Discard", "Cancel"]
+                }
+                Question::Path { purpose, text } => {
+                    ui.heading(self.request_for(purpose).title);
+                    ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
+                        .accessible_name("Path")
+                        .request_focus();
+                    &["OK", "Cancel"]
+                }
+                Question::Overwrite(_, path) => {
+                    ui.heading(format!("Replace {}?", file_name(path)));
+                    &["Replace", "Cancel"]
+                }
+                Question::Failure(error) => {
+                    ui.heading("That did not work");
+                    ui.add(egui::Label::new(RichText::new(error.to_string()).monospace()).selectable(true).wrap());
+                    &["Close"]
+                }
+            };
+            buttons(ui, choices, matches!(question, Question::Path { .. }))
+        });
+        match (question, modal.inner) {
+            (Question::Unsaved(replacement), Some(0)) => self.save(Some(replacement)),
+            (Question::Unsaved(replacement), Some(1)) => self.replace_now(replacement),
+            (Question::Path { purpose, text }, Some(0)) => self.accept_path(purpose, text.trim().into(), false),
+            (Question::Overwrite(purpose, path), Some(0)) => self.use_path(purpose, path),
+            (question, None) if !modal.should_close() => self.files.question = Some(question),
+            _ => {}
+        }
+    }
+}
+
+/// The index of the button chosen. Enter chooses the first, unless Tab has led to another.
+fn buttons(ui: &mut Ui, choices: &[&str], has_field: bool) -> Option<usize> {
+    let clicks: Vec<bool> =
+        ui.horizontal(|ui| choices.iter().map(|choice| ui.button(*choice).clicked()).collect()).inner;
+    let is_free = has_field || ui.memory(|memory| memory.focused().is_none());
+    clicks
+        .iter()
+        .position(|&is_clicked| is_clicked)
+        .or((is_free && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))).then_some(0))
+}

@@ -1,0 +1,138 @@
+//! The widgets that rows of the inspector are made of.
+
+use egui::{Align, ComboBox, Id, Label, Layout, Response, RichText, Sense, TextEdit, Ui, vec2};
+
+use crate::picture::figures;
+use crate::scene::{Content, Node};
+
+pub const LABEL_WIDTH: f32 = 92.0;
+pub const UNIT_WIDTH: f32 = 32.0;
+
+/// A value as a field shows it: a formula as typed, and a number without its last few digits.
+pub fn shown(node: &Node) -> String {
+    match &node.content {
+        Content::Number(number) => figures::significant(*number, 7),
+        Content::Text(text) => text.clone(),
+        _ => String::new(),
+    }
+}
+
+/// A row with its name on the left. The name's response comes back, since it can be dragged.
+pub fn labelled<R>(ui: &mut Ui, name: &str, help: &str, contents: impl FnOnce(&mut Ui) -> R) -> (Response, R) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let label = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 21.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(Label::new(name).truncate().sense(Sense::DRAG))
+        });
+        (if help.is_empty() { label.inner } else { label.inner.on_hover_text(help) }, contents(ui))
+    })
+    .inner
+}
+
+pub fn unit(ui: &mut Ui, symbol: &str) {
+    ui.add(Label::new(RichText::new(symbol).small().weak()).truncate());
+}
+
+/// A text field that hands over its text when it is left, unless that was by Escape.
+pub struct Entry<'a> {
+    pub id: Id,
+    pub name: &'a str,
+    pub text: String,
+    /// What holds while it is empty.
+    pub hint: String,
+    pub width: f32,
+    pub is_paragraph: bool,
+}
+
+impl Entry<'_> {
+    pub fn show(self, ui: &mut Ui) -> Option<String> {
+        let draft: Option<String> = ui.data(|data| data.get_temp(self.id));
+        let had_focus = draft.is_some();
+        let mut text = draft.unwrap_or_else(|| self.text.clone());
+        let field = if self.is_paragraph {
+            TextEdit::multiline(&mut text).desired_rows(4)
+        } else {
+            TextEdit::singleline(&mut text)
+        };
+        let mut output =
+            field.id(self.id).hint_text(self.hint).desired_width(self.width - 8.0).margin(vec2(4.0, 3.0)).show(ui);
+        let response = output.response.response.clone().accessible_name(self.name);
+        if response.has_focus() {
+            if !had_focus && !self.is_paragraph {
+                // Typing replaces the whole value, as in a spreadsheet.
+                let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+                output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+                output.state.store(ui.ctx(), self.id);
+            }
+            ui.data_mut(|data| data.insert_temp(self.id, text));
+            return None;
+        }
+        ui.data_mut(|data| data.remove::<String>(self.id));
+        (text != self.text && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
+    }
+}
+
+/// A drop-down list. Returns the index of a new choice.
+pub fn choice<S: AsRef<str>>(
+    ui: &mut Ui,
+    id: Id,
+    name: &str,
+    current: &str,
+    choices: &[S],
+    width: f32,
+) -> Option<usize> {
+    let list = ComboBox::from_id_salt(id).width(width).truncate().selected_text(current).show_ui(ui, |ui| {
+        let clicks: Vec<bool> = choices
+            .iter()
+            .map(|choice| ui.selectable_label(choice.as_ref() == current, choice.as_ref()).clicked())
+            .collect();
+        clicks.iter().position(|&is_clicked| is_clicked)
+    });
+    list.response.accessible_name(name);
+    list.inner.flatten().filter(|&index| choices[index].as_ref() != current)
+}
+
+/// How a drag on a slider or a name stands.
+pub enum Sliding {
+    To(f64),
+    /// A key press, or the end of a drag.
+    Done(Option<f64>),
+}
+
+pub fn slider(
+    ui: &mut Ui,
+    name: &str,
+    mut value: f64,
+    range: std::ops::RangeInclusive<f64>,
+    width: f32,
+) -> Option<Sliding> {
+    ui.spacing_mut().slider_width = width;
+    let step = figures::round_up((range.end() - range.start()) / 200.0);
+    let slider = egui::Slider::new(&mut value, range)
+        .show_value(false)
+        .clamping(egui::SliderClamping::Edits)
+        .trailing_fill(true)
+        .handle_shape(egui::style::HandleShape::Rect { aspect_ratio: 0.55 });
+    let response = ui.add(slider).accessible_name(format!("{name} slider"));
+    let value = response.changed().then(|| crate::edit::snap::multiple(value, step));
+    if response.is_pointer_button_down_on() {
+        value.map(Sliding::To)
+    } else {
+        (value.is_some() || response.drag_stopped()).then_some(Sliding::Done(value))
+    }
+}
+
+/// Dragging a number's name changes it by `step` for each two screen points.
+pub fn scrub(ui: &Ui, label: &Response, value: f64, step: impl Fn(f64) -> f64) -> Option<Sliding> {
+    let label = label.clone().on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+    if label.drag_started() {
+        ui.data_mut(|data| data.insert_temp(label.id, value));
+    }
+    if label.drag_stopped() {
+        return Some(Sliding::Done(None));
+    }
+    let (start, moved): (f64, f32) = (ui.data(|data| data.get_temp(label.id))?, label.total_drag_delta()?.x);
+    (label.drag_delta().x != 0.0)
+        .then(|| Sliding::To(crate::edit::snap::multiple(start + step(start) * f64::from(moved) / 2.0, step(start))))
+}

@@ -1,0 +1,389 @@
+//! A row of the inspector for any [`Key`], over one table or several at once.
+
+use egui::{Id, RichText, Ui};
+
+use super::entry::{self, Entry, Sliding, UNIT_WIDTH, labelled, shown};
+use super::{FieldError, flag, flag_value};
+use crate::app::App;
+use crate::app::probe_menu::probe_menu;
+use crate::edit::{Edit, fields};
+use crate::picture::figures;
+use crate::scene::keys::{self, Key, Kind, Preset};
+use crate::scene::{Color, Error, Node, Quantity, Scene, Section, Value};
+
+const MIXED: &str = "mixed";
+const NONE: &str = "(none)";
+
+/// One key of some tables.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub sections: &'a [Section],
+    pub key: &'a Key,
+    /// What holds if the key is left out, where the key's own preset does not say.
+    pub inherited: Option<f64>,
+    pub quantity: Quantity,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(sections: &'a [Section], key: &'a Key) -> Self {
+        Self {
+            sections,
+            key,
+            inherited: if let Preset::Number(number) = key.preset { Some(number) } else { None },
+            quantity: key.quantity(),
+        }
+    }
+
+    pub fn or(self, inherited: f64) -> Self {
+        Self { inherited: Some(inherited), ..self }
+    }
+
+    fn id(&self) -> Id {
+        Id::unique(("field", self.sections.first(), self.sections.len(), self.key.name))
+    }
+
+    /// What the tables say of a part of the value, or `None` if they differ.
+    fn text(&self, scene: &Scene, part: impl Fn(&Node) -> Option<&Node>) -> Option<String> {
+        let mut texts = self
+            .sections
+            .iter()
+            .take(500)
+            .map(|section| scene.0.typed(section, self.key.name).and_then(&part).map(shown).unwrap_or_default());
+        let first = texts.next().unwrap_or_default();
+        texts.all(|text| text == first).then_some(first)
+    }
+}
+
+impl App {
+    /// Makes an edit for a field, or keeps the reason why not to show beside it.
+    pub(super) fn change<E: Into<Edit>>(
+        &mut self,
+        field: Id,
+        label: &str,
+        edit: impl FnOnce(&Scene) -> Result<E, Error>,
+    ) {
+        self.field_error =
+            self.session.apply(label, edit).err().map(|error| FieldError { field, text: error.explanation() });
+    }
+
+    /// A value that would make the scene invalid stops the slider, with the reason.
+    pub(super) fn slide(
+        &mut self,
+        field: Id,
+        label: &str,
+        sliding: Sliding,
+        edit: impl FnOnce(&Scene, f64) -> Result<Scene, Error>,
+    ) {
+        if let Sliding::To(value) | Sliding::Done(Some(value)) = sliding {
+            self.field_error = self
+                .session
+                .preview(|scene| edit(scene, value))
+                .err()
+                .map(|error| FieldError { field, text: error.explanation() });
+        }
+        if matches!(sliding, Sliding::Done(_)) {
+            self.session.commit(label);
+        }
+    }
+
+    pub(super) fn explain_error(&self, ui: &mut Ui, field: Id) {
+        if let Some(error) = self.field_error.as_ref().filter(|error| error.field == field) {
+            ui.add(
+                egui::Label::new(
+                    RichText::new(format!("Not changed: {}", error.text)).small().color(ui.visuals().error_fg_color),
+                )
+                .wrap(),
+            );
+        }
+    }
+
+    fn set(&mut self, field: Field, value: Option<Value>) {
+        self.change(field.id(), &field.key.label.to_lowercase(), |scene| {
+            fields::set(scene, field.sections, field.key, &|_| value.clone())
+        });
+    }
+
+    /// Replaces one item of a list in each table, leaving the others as each has them.
+    fn set_item(&mut self, field: Field, index: usize, item: Option<Value>, blank: &[Value]) {
+        self.change(field.id(), &field.key.label.to_lowercase(), |scene| {
+            fields::set(scene, field.sections, field.key, &|section| {
+                let mut items = scene
+                    .0
+                    .typed(section, field.key.name)
+                    .map_or_else(|| blank.to_vec(), |node| node.items().iter().map(Value::from).collect());
+                drop(items.splice(index..(index + 1).min(items.len()), item.clone()));
+                Some(Value::List(items))
+            })
+        });
+    }
+
+    pub(super) fn rows(&mut self, ui: &mut Ui, sections: &[Section], keys: &[Key]) {
+        keys.iter().for_each(|key| self.row(ui, Field::new(sections, key)));
+    }
+
+    pub(super) fn row(&mut self, ui: &mut Ui, field: Field) {
+        let scene = self.scene();
+        let materials = || scene.0.materials.iter().map(|material| material.name.as_str()).collect::<Vec<_>>();
+        match field.key.kind {
+            Kind::Number(..) | Kind::Reading | Kind::Inertia => self.number_row(ui, field),
+            Kind::Vector(..) => self.vector_row(ui, field),
+            Kind::Points => self.point_rows(ui, field),
+            Kind::Choice(words) => self.choice_row(ui, field, words, true),
+            Kind::Material => self.choice_row(ui, field, &materials(), true),
+            Kind::Body => self.choice_row(
+                ui,
+                field,
+                &[NONE].into_iter().chain(scene.0.names.iter().take(200)).collect::<Vec<_>>(),
+                false,
+            ),
+            Kind::TwoMaterials => self.materials_row(ui, field, &materials()),
+            Kind::Text | Kind::Paragraph | Kind::Color | Kind::Probe => self.text_row(ui, field),
+            Kind::Probes => self.probe_rows(ui, field),
+            Kind::Flag => {
+                let mut is_on = field.sections.iter().all(|section| flag(&scene.0, section, field.key));
+                if labelled(ui, field.key.label, field.key.help, |ui| {
+                    ui.checkbox(&mut is_on, "").accessible_name(field.key.label).changed()
+                })
+                .1
+                {
+                    self.set(field, flag_value(field.key, is_on));
+                }
+            }
+            Kind::Event | Kind::Section => {}
+        }
+        self.explain_error(ui, field.id());
+    }
+
+    fn number_row(&mut self, ui: &mut Ui, field: Field) {
+        let (scene, key) = (self.scene(), field.key);
+        let text = field.text(&scene, |node| Some(node));
+        let value = text
+            .as_ref()
+            .and_then(|text| scene.0.evaluate(key.name, text, field.quantity, keys::Range::Any).ok())
+            .or(field.inherited);
+        let hint = if text.is_some() {
+            field.inherited.map(|value| figures::significant(value, 5)).unwrap_or_default()
+        } else {
+            MIXED.into()
+        };
+        let top = [(keys::STATIC_FRICTION, 1.5), (keys::KINETIC_FRICTION, 1.5), (keys::RESTITUTION, 1.0)]
+            .into_iter()
+            .find(|(own, _)| own == key)
+            .map(|(_, top)| top);
+        let (label, (slid, typed)) = labelled(ui, key.label, key.help, |ui| {
+            let slid = top.and_then(|top| {
+                entry::slider(ui, key.label, value.unwrap_or(0.0), 0.0..=top, ui.available_width() - 66.0)
+            });
+            let width = ui.available_width() - if top.is_some() { 0.0 } else { UNIT_WIDTH };
+            let typed = Entry {
+                id: field.id(),
+                name: key.label,
+                text: text.unwrap_or_default(),
+                hint,
+                width,
+                is_paragraph: false,
+            }
+            .show(ui);
+            if top.is_none() {
+                entry::unit(ui, field.quantity.symbol());
+            }
+            (slid, typed)
+        });
+        let step = |start: f64| match (field.quantity, key.range()) {
+            (Quantity::Angle, _) => 0.1,
+            (_, keys::Range::Count) => 1.0,
+            _ => figures::round_up(if start == 0.0 { 0.01 } else { start.abs() / 200.0 }),
+        };
+        if let Some(sliding) = slid.or_else(|| entry::scrub(ui, &label, value?, step)) {
+            self.slide(field.id(), &key.label.to_lowercase(), sliding, |scene, value| {
+                fields::set(scene, field.sections, key, &|_| Some(value.into()))
+            });
+        }
+        if let Some(typed) = typed {
+            self.set(field, (!typed.trim().is_empty()).then(|| fields::typed_value(&typed)));
+        }
+    }
+
+    /// Two fields side by side. Returns which was changed, and to what.
+    fn pair_of_entries(
+        ui: &mut Ui,
+        field: Field,
+        name: &str,
+        texts: [Option<String>; 2],
+        hints: [String; 2],
+    ) -> Option<(usize, String)> {
+        let parts = match field.key.name {
+            "size" => ["width", "height"],
+            "during" => ["from", "until"],
+            _ => ["x", "y"],
+        };
+        let row = labelled(ui, name, field.key.help, |ui| {
+            let width = (ui.available_width() - UNIT_WIDTH - 4.0) / 2.0;
+            let mut changed = None;
+            for (axis, (text, hint)) in texts.into_iter().zip(hints).enumerate() {
+                let (hint, id) = (if text.is_some() { hint } else { MIXED.into() }, field.id().with((name, axis)));
+                let entry = Entry {
+                    id,
+                    name: &format!("{name} {}", parts[axis]),
+                    text: text.unwrap_or_default(),
+                    hint,
+                    width,
+                    is_paragraph: false,
+                };
+                changed = entry.show(ui).map(|text| (axis, text)).or(changed);
+            }
+            entry::unit(ui, field.quantity.symbol());
+            changed
+        });
+        row.1
+    }
+
+    fn vector_row(&mut self, ui: &mut Ui, field: Field) {
+        let preset = if let Preset::Vector(x, y) = field.key.preset { Some([x, y]) } else { None };
+        let texts = [0, 1].map(|axis| field.text(self.session.scene(), |node| node.items().get(axis)));
+        let hints = [0, 1].map(|axis| preset.map(|preset| figures::significant(preset[axis], 5)).unwrap_or_default());
+        let Some((axis, typed)) = Self::pair_of_entries(ui, field, field.key.label, texts, hints) else { return };
+        match (typed.trim(), preset) {
+            ("", None) => self.set(field, None),
+            ("", Some(preset)) => self.set_item(field, axis, Some(preset[axis].into()), &preset.map(Value::from)),
+            _ => self.set_item(
+                field,
+                axis,
+                Some(fields::typed_value(&typed)),
+                &preset.unwrap_or([1.0; 2]).map(Value::from),
+            ),
+        }
+    }
+
+    fn point_rows(&mut self, ui: &mut Ui, field: Field) {
+        let scene = self.scene();
+        for (index, point) in
+            scene.0.typed(&field.sections[0], field.key.name).map_or(&[][..], Node::items).iter().enumerate()
+        {
+            let texts = [0, 1].map(|axis| point.items().get(axis).map(shown));
+            if let Some((axis, typed)) =
+                Self::pair_of_entries(ui, field, &format!("Point {}", index + 1), texts, Default::default())
+            {
+                let mut parts: Vec<Value> = point.items().iter().map(Value::from).collect();
+                parts[axis] = fields::typed_value(&typed);
+                self.set_item(field, index, Some(Value::List(parts)), &[]);
+            }
+        }
+    }
+
+    /// The first word stands for a key that is left out; `is_word` says whether it may also be written.
+    pub(super) fn choice_row(&mut self, ui: &mut Ui, field: Field, words: &[&str], is_word: bool) {
+        let current = match field.text(self.session.scene(), |node| Some(node)) {
+            Some(text) if text.is_empty() => words[0].to_owned(),
+            text => text.unwrap_or(MIXED.into()),
+        };
+        let chosen = labelled(ui, field.key.label, field.key.help, |ui| {
+            entry::choice(ui, field.id(), field.key.label, &current, words, ui.available_width() - UNIT_WIDTH)
+        });
+        if let Some(index) = chosen.1 {
+            self.set(field, (index > 0 || is_word).then(|| words[index].into()));
+        }
+    }
+
+    fn materials_row(&mut self, ui: &mut Ui, field: Field, materials: &[&str]) {
+        let scene = self.scene();
+        labelled(ui, field.key.label, field.key.help, |ui| {
+            let width = (ui.available_width() - 4.0) / 2.0;
+            for (side, name) in ["First material", "Second material"].into_iter().enumerate() {
+                let current = field.text(&scene, |node| node.items().get(side)).unwrap_or_default();
+                if let Some(index) = entry::choice(ui, field.id().with(side), name, &current, materials, width) {
+                    self.set_item(field, side, Some(materials[index].into()), &[]);
+                }
+            }
+        });
+    }
+
+    /// A field for a probe's name, with a menu of them beside it.
+    fn probe_entry(&self, ui: &mut Ui, id: Id, name: &str, text: String, hint: &str) -> Option<String> {
+        let scene = &self.session.scene().0;
+        let typed =
+            Entry { id, name, text, hint: hint.into(), width: ui.available_width() - UNIT_WIDTH, is_paragraph: false }
+                .show(ui);
+        let menu = ui.menu_button("···", |ui| probe_menu(ui, scene, &[]));
+        menu.response.accessible_name(format!("Choose {name}")).on_hover_text("Choose a probe");
+        typed.or(menu.inner.flatten().map(|probe| scene.names.of_probe(probe)))
+    }
+
+    fn text_row(&mut self, ui: &mut Ui, field: Field) {
+        let (key, text) = (field.key, field.text(self.session.scene(), |node| Some(node)).unwrap_or_default());
+        let entry = |ui: &mut Ui, spare: f32| {
+            let (width, is_paragraph) = (ui.available_width() - spare, key.kind == Kind::Paragraph);
+            Entry {
+                id: field.id(),
+                name: key.label,
+                text: text.clone(),
+                hint: if key.kind == Kind::Color { "#rrggbb" } else { "" }.into(),
+                width,
+                is_paragraph,
+            }
+            .show(ui)
+        };
+        let typed = match key.kind {
+            Kind::Paragraph => entry(ui, 0.0),
+            Kind::Probe => {
+                labelled(ui, key.label, key.help, |ui| {
+                    self.probe_entry(
+                        ui,
+                        field.id(),
+                        key.label,
+                        text.clone(),
+                        if *key == keys::AGAINST { "time" } else { "" },
+                    )
+                })
+                .1
+            }
+            Kind::Color => {
+                labelled(ui, key.label, key.help, |ui| {
+                    entry(ui, UNIT_WIDTH).or(self.color_menu(ui).map(|color| color.to_string()))
+                })
+                .1
+            }
+            _ => labelled(ui, key.label, key.help, |ui| entry(ui, UNIT_WIDTH)).1,
+        };
+        if let Some(typed) = typed {
+            self.set(field, (!typed.trim().is_empty()).then(|| typed.trim().into()));
+        }
+    }
+
+    fn color_menu(&self, ui: &mut Ui) -> Option<Color> {
+        let names = ["blue", "orange", "green", "pink", "sky", "vermilion", "gold"];
+        let menu = ui.menu_button("···", |ui| {
+            let button = |(name, hue): (&str, Color)| {
+                ui.button(RichText::new(format!("■ {name}")).color(crate::app::theme::color(hue)))
+                    .clicked()
+                    .then_some(hue)
+            };
+            names.into_iter().zip(self.palette.hues).map(button).fold(None, Option::or)
+        });
+        menu.response.accessible_name("Choose a colour");
+        menu.inner.flatten()
+    }
+
+    /// One row for each probe, and an empty one to add another. Emptying a row removes it.
+    fn probe_rows(&mut self, ui: &mut Ui, field: Field) {
+        let names: Vec<String> = self
+            .session
+            .scene()
+            .0
+            .typed(&field.sections[0], field.key.name)
+            .map_or(&[][..], Node::items)
+            .iter()
+            .map(shown)
+            .collect();
+        for (index, text) in names.iter().cloned().chain([String::new()]).enumerate() {
+            let name = format!("Curve {}", index + 1);
+            if let Some(typed) = labelled(ui, &name, field.key.help, |ui| {
+                self.probe_entry(ui, field.id().with(index), &name, text, "add a probe")
+            })
+            .1
+            {
+                self.set_item(field, index, (!typed.trim().is_empty()).then(|| typed.trim().into()), &[]);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What the run reads at the cursor, for a body, a contact or an event.
+
+use egui::{RichText, Sides, Ui};
+
+use super::{fold, note};
+use crate::app::{App, icons, theme};
+use crate::geometry::Vec3;
+use crate::lab::Sample;
+use crate::physics::{BodyPair, Contact, Event, EventKind, Impact, Rule};
+use crate::picture::figures::{significant, with_unit};
+use crate::picture::{ForceKind, free_body, stages, state_name};
+use crate::scene::{BodyProbe, Color, PairProbe, Probe, Quantity, Scene};
+
+/// A name on the left and its value on the right.
+fn reading(ui: &mut Ui, color: Option<Color>, name: &str, value: String) {
+    let left = |ui: &mut Ui| {
+        color.inspect(|&color| icons::swatch(ui, theme::color(color)));
+        ui.label(name);
+    };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        Sides::new()
+            .height(14.0)
+            .shrink_left()
+            .truncate()
+            .show(ui, left, |ui| ui.label(&value).accessible_name(format!("{name}: {value}")));
+    });
+}
+
+/// Takes off what is only rounding, so that a body at rest reads 0.
+fn plain(value: f64, quantity: Quantity) -> String {
+    with_unit(if value.abs() < 1e-12 { 0.0 } else { value }, 5, quantity)
+}
+
+fn rule_name(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Average => "the average",
+        Rule::Multiply => "the product",
+        Rule::Min => "the lesser",
+        Rule::Max => "the greater",
+        Rule::Geometric => "the geometric mean",
+    }
+}
+
+impl App {
+    fn probe_reading(&self, ui: &mut Ui, name: &str, probe: Probe) {
+        if let Some(value) = self.playback.read(self.session.scene(), probe) {
+            reading(ui, None, name, plain(value, probe.quantity()));
+        }
+    }
+
+    pub(super) fn body_readings(&self, ui: &mut Ui, body: usize) {
+        let scene = self.session.scene();
+        let Some(still) = self.playback.still(scene) else { return };
+        for probe in [BodyProbe::Angle, BodyProbe::Speed, BodyProbe::Spin] {
+            self.probe_reading(ui, probe.name(), Probe::Body(body, probe));
+        }
+        for acting in
+            free_body(Sample { world: &still.scene.0.world, state: &still.state }, &still.inputs, body).iter().take(16)
+        {
+            let name = match acting.kind {
+                ForceKind::Normal(other) | ForceKind::Friction(other) => {
+                    format!("{} from {}", acting.kind.name(), scene.0.names.of(other))
+                }
+                ForceKind::Net => "net force".to_owned(),
+                kind => kind.name().to_owned(),
+            };
+            reading(
+                ui,
+                Some(acting.kind.color(self.palette)),
+                &name,
+                with_unit(acting.force.norm(), 5, Quantity::Force),
+            );
+        }
+    }
+
+    pub(super) fn contact_readings(&self, ui: &mut Ui, pair: BodyPair) {
+        if pair.second < self.session.scene().0.bodies.len() {
+            ui.heading(format!("Contact of {}", self.session.scene().0.names.of_pair(pair)));
+            self.pair_readings(ui, pair);
+        }
+    }
+
+    fn pair_readings(&self, ui: &mut Ui, pair: BodyPair) {
+        let scene = self.session.scene();
+        let Some(still) = self.playback.still(scene) else { return };
+        reading(
+            ui,
+            None,
+            "state",
+            Contact::joint_state(Contact::between(&still.state.contacts, pair))
+                .map_or("bears no load", state_name)
+                .into(),
+        );
+        let probes = [
+            ("normal force", PairProbe::NormalForce),
+            ("friction force", PairProbe::FrictionForce),
+            ("friction / normal", PairProbe::FrictionRatio),
+            ("slip speed", PairProbe::SlipSpeed),
+        ];
+        probes.into_iter().for_each(|(name, probe)| self.probe_reading(ui, name, Probe::Pair(pair, probe)));
+        for body in pair.both().into_iter().filter(|&body| scene.0.world.bodies[body].is_dynamic()) {
+            self.probe_reading(
+                ui,
+                &format!("angle of {}", scene.0.names.of(body)),
+                Probe::Body(body, BodyProbe::Angle),
+            );
+        }
+        self.coefficients(ui, scene, pair);
+    }
+
+    /// The pair's values, and the rule that gave each.
+    fn coefficients(&self, ui: &mut Ui, scene: &Scene, pair: BodyPair) {
+        if !scene.0.view.coefficients {
+            return;
+        }
+        let (mixing, [a, b]) =
+            (&scene.0.world.settings.mixing, pair.both().map(|body| scene.0.world.bodies[body].material));
+        let (values, listed) = (mixing.coefficients(&a, &b), mixing.override_for(&a, &b));
+        let rows = [
+            (
+                "μs",
+                values.static_friction,
+                listed.static_friction,
+                mixing.friction_rule,
+                [a.static_friction, b.static_friction],
+            ),
+            (
+                "μk",
+                values.kinetic_friction,
+                listed.kinetic_friction,
+                mixing.friction_rule,
+                [a.kinetic_friction, b.kinetic_friction],
+            ),
+            ("e", values.restitution, listed.restitution, mixing.restitution_rule, [a.restitution, b.restitution]),
+        ];
+        fold(ui, "Coefficients", true, |ui| {
+            for (name, value, listed, rule, own) in rows {
+                let [a, b] = own.map(|value| significant(value, 3));
+                let source = if listed.is_some() {
+                    "listed for these materials".into()
+                } else {
+                    format!("{} of {b} and {a}", rule_name(rule))
+                };
+                reading(ui, None, &format!("{name}, {source}"), significant(value, 4));
+            }
+        });
+        ui.separator();
+    }
+
+    pub(super) fn event_readings(&self, ui: &mut Ui, event: &Event) {
+        let scene = self.session.scene();
+        if event.pair.second >= scene.0.bodies.len() {
+            return;
+        }
+        let (title, meaning) = match event.kind {
+            EventKind::Impact => ("Impact", "The impulse, taken apart in the order that it is found."),
+            EventKind::Slip => ("Slip", "Shown just before: the contact can hold no longer."),
+            EventKind::Stick => ("Stick", "Shown just after: static friction has caught the slip."),
+            EventKind::Liftoff => ("Liftoff", "Shown just after: the pair has let go."),
+            _ => ("Pivot", "Shown just after: the body turns about a stuck corner."),
+        };
+        ui.add(
+            egui::Label::new(RichText::new(format!("{title} of {}", scene.0.names.of_pair(event.pair))).heading())
+                .truncate(),
+        );
+        note(ui, format!("At {:.6} s. {meaning}", event.time));
+        match &event.impact {
+            Some(impact) => self.impact_readings(ui, scene, event.pair, impact),
+            None => self.pair_readings(ui, event.pair),
+        }
+    }
+
+    fn impact_readings(&self, ui: &mut Ui, scene: &Scene, pair: BodyPair, impact: &Impact) {
+        let velocities = |ui: &mut Ui, title: &str, velocities: [Vec3; 2]| {
+            ui.label(RichText::new(title).strong());
+            for (body, velocity) in
+                pair.both().into_iter().zip(velocities).filter(|(body, _)| scene.0.world.bodies[*body].is_dynamic())
+            {
+                let [x, y, spin] = [0, 1, 2]
+                    .map(|part| significant(if velocity[part].abs() < 1e-12 { 0.0 } else { velocity[part] }, 3));
+                reading(ui, None, scene.0.names.of(body), format!("({x}, {y}) m/s,  {spin} rad/s"));
+            }
+        };
+        let (body, stages) = stages(&scene.0.world, pair, impact, self.palette);
+        velocities(ui, "Coming in", impact.incoming);
+        ui.label(RichText::new(format!("Impulses on {}", scene.0.names.of(body))).strong());
+        for (number, stage) in (1..).zip(&stages) {
+            reading(
+                ui,
+                Some(stage.color),
+                &format!("{number}. {}", stage.name),
+                format!("{} N·s", significant(stage.impulse.norm(), 4)),
+            );
+        }
+        reading(ui, None, "their vector sum", format!("{} N·s", significant(impact.impulse().norm(), 4)));
+        velocities(ui, "Going out", impact.outgoing);
+        self.coefficients(ui, scene, pair);
+    }
+}

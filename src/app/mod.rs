@@ -1,0 +1,158 @@
+//! The editor's window.
+
+mod actions;
+mod canvas;
+mod command;
+mod dialogs;
+mod examples;
+mod export;
+mod files;
+mod help;
+mod icons;
+mod inspector;
+mod launch;
+mod log_panel;
+mod menus;
+mod outline;
+mod paint;
+mod playback;
+mod plots;
+mod preferences;
+mod probe_menu;
+mod status;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+
+use crate::edit::snap::Snapping;
+use crate::edit::tools::Tool;
+use crate::edit::{Edit, Session};
+use crate::physics::{BodyPair, Event};
+use crate::picture::Palette;
+use crate::scene::{Error, Scene};
+pub use launch::open_editor;
+
+/// Something about the run that the inspector explains, when no part of the scene is selected.
+#[derive(Clone, Debug, PartialEq)]
+enum Picked {
+    Contact(BodyPair),
+    Event(Event),
+}
+
+struct App {
+    context: egui::Context,
+    palette: &'static Palette,
+    session: Session,
+    playback: playback::Playback,
+    canvas: canvas::Canvas,
+    files: files::Files,
+    preferences: preferences::Preferences,
+    tool: Tool,
+    snapping: Snapping,
+    picked: Option<Picked>,
+    field_error: Option<inspector::FieldError>,
+    help: help::Help,
+    log_tab: log_panel::Tab,
+    notice: Option<status::Notice>,
+    /// What was last copied here, for the Paste menu item: only the paste key can read the system's.
+    clipboard: String,
+}
+
+impl App {
+    fn new(context: &egui::Context, preferences: preferences::Preferences, dialogs: dialogs::Kind) -> Self {
+        theme::install(context, preferences.theme);
+        let scene = examples::blank();
+        Self {
+            context: context.clone(),
+            palette: &Palette::LIGHT,
+            playback: playback::Playback::new(context, &scene),
+            session: Session::new(scene),
+            canvas: canvas::Canvas::default(),
+            files: files::Files::new(dialogs),
+            preferences,
+            tool: Tool::Select,
+            snapping: Snapping { to_grid: true, to_angles: true, to_contact: true },
+            picked: None,
+            field_error: None,
+            help: help::Help::default(),
+            log_tab: log_panel::Tab::Events,
+            notice: None,
+            clipboard: String::new(),
+        }
+    }
+
+    fn scene(&self) -> Scene {
+        self.session.scene().clone()
+    }
+
+    /// Replaces the open scene, without asking.
+    fn show_scene(&mut self, scene: Scene, path: Option<std::path::PathBuf>) {
+        self.playback.replace(&scene);
+        self.session = Session::new(scene);
+        self.canvas = canvas::Canvas::default();
+        self.files.path = path;
+        (self.tool, self.picked, self.field_error, self.notice) = (Tool::Select, None, None, None);
+    }
+
+    /// Makes one undoable edit, or says why it cannot be made.
+    fn edit<E: Into<Edit>>(&mut self, label: &str, edit: impl FnOnce(&Scene) -> Result<E, Error>) {
+        let failure = self.session.apply(label, edit).err();
+        self.notice = failure.map(|error| status::Notice::problem(error.explanation()));
+    }
+
+    fn ui(&mut self, ui: &mut Ui) {
+        self.palette = if ui.visuals().dark_mode { &Palette::DARK } else { &Palette::LIGHT };
+        self.playback.begin_frame(ui.input(|input| input.stable_dt).into());
+        self.poll_files();
+        self.read_keys();
+
+        let bar = |x: i8, y: i8| {
+            Frame::new().fill(theme::color(theme::panel(self.palette))).inner_margin(Margin::symmetric(x, y))
+        };
+        let (top, status, side, tools, bottom) = (bar(8, 5), bar(10, 3), bar(10, 8), bar(5, 6), bar(10, 6));
+        let size = ui.available_size();
+        Panel::top("menus").frame(top).show(ui, |ui| self.menu_bar(ui));
+        Panel::bottom("status").frame(status).show(ui, |ui| self.status_bar(ui));
+        Panel::right("inspector")
+            .frame(side)
+            .resizable(true)
+            .default_size((0.23 * size.x).clamp(292.0, 360.0))
+            .size_range(280.0..=520.0)
+            .show(ui, |ui| {
+                self.outline(ui);
+                self.inspector(ui);
+            });
+        Panel::bottom("instruments")
+            .frame(bottom)
+            .resizable(true)
+            .default_size((0.34 * size.y).max(216.0))
+            .size_range(150.0..=(0.7 * size.y).max(151.0))
+            .show(ui, |ui| {
+                self.timeline(ui);
+                let log_width = (0.2 * ui.available_width()).clamp(176.0, 280.0);
+                let beside = Frame::new().inner_margin(Margin { left: 8, ..Margin::ZERO });
+                Panel::right("log")
+                    .frame(beside)
+                    .resizable(false)
+                    .exact_size(log_width)
+                    .show(ui, |ui| self.log_panel(ui));
+                self.plots(ui);
+            });
+        Panel::left("tools").frame(tools).resizable(false).exact_size(40.0).show(ui, |ui| self.tool_bar(ui));
+        CentralPanel::no_frame().show(ui, |ui| self.canvas(ui));
+        self.file_questions();
+        self.help_windows();
+
+        // A slider whose panel went away in mid-drag must not leave its gesture open.
+        if self.session.is_in_gesture() && !self.canvas.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
+            self.session.commit("edit");
+        }
+        if self.playback.end_frame(self.session.scene()) {
+            self.picked.take_if(|picked| matches!(picked, Picked::Event(_)));
+        }
+        self.update_title();
+    }
+}

@@ -1,0 +1,41 @@
+//! The list of what is in the scene.
+
+use egui::{Rect, Ui, vec2};
+
+use super::{App, log_panel, theme};
+use crate::edit::Item;
+
+impl App {
+    pub(super) fn outline(&mut self, ui: &mut Ui) {
+        let scene = self.scene();
+        let (bodies, colors) = (scene.0.bodies.len(), self.palette.bodies(&scene.0));
+        let height = (0.17 * ui.available_height()).clamp(86.0, 180.0);
+        log_panel::rows(ui, "outline", 1 + bodies + scene.0.marks.len(), height, |ui, row| {
+            let (item, text, color) = match row.checked_sub(1) {
+                None => (None, "Scene and world".to_owned(), None),
+                Some(body) if body < bodies => {
+                    (Some(Item::Body(body)), scene.0.names.of(body).to_owned(), Some(colors[body]))
+                }
+                Some(index) => {
+                    let mark = &scene.0.marks[index - bodies];
+                    (Some(Item::Mark(index - bodies)), format!("{} {}", mark.kind.name(), mark.text), None)
+                }
+            };
+            let selection = &self.session.selection;
+            let is_selected =
+                item.map_or(selection.is_empty() && self.picked.is_none(), |item| selection.contains(&item));
+            let (response, mark) = log_panel::row(ui, is_selected, text.trim());
+            color.map(|color| {
+                ui.painter().rect_filled(Rect::from_center_size(mark, vec2(9.0, 9.0)), 2.0, theme::color(color))
+            });
+            if response.clicked() {
+                let is_adding = item.is_some() && ui.input(|input| input.modifiers.shift || input.modifiers.command);
+                let kept = selection.iter().copied().filter(|&other| {
+                    is_adding && Some(other) != item && matches!(other, Item::Body(_) | Item::Mark(_))
+                });
+                self.select(kept.chain(item.filter(|_| !(is_adding && is_selected))).collect());
+            }
+        });
+        ui.separator();
+    }
+}

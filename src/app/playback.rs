@@ -1,0 +1,209 @@
+//! The play head, and the prediction that it moves over.
+
+use std::sync::Arc;
+
+use super::plots;
+use crate::geometry::Frame;
+use crate::lab::{Cursor, Curve, InputLog, Place, Prediction, Sample, Snapshot, Still};
+use crate::physics::{Event, EventKind, Inputs, Moment};
+use crate::picture::{Palette, path_curves};
+use crate::scene::{Probe, Scene};
+
+pub const SPEEDS: [f64; 10] = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0];
+
+/// A frame that took longer than this, in seconds, plays slower instead of skipping ahead.
+const LONGEST_FRAME: f64 = 0.1;
+
+/// An earlier run, kept for comparison.
+pub struct Pinned {
+    prediction: Prediction,
+    pub snapshot: Snapshot,
+}
+
+pub struct Playback {
+    context: egui::Context,
+    prediction: Prediction,
+    /// Taken as the frame begins. Edits restart the prediction only as it ends, so that even under a
+    /// continuous drag each frame has something to show.
+    pub snapshot: Snapshot,
+    pub pinned: Option<Pinned>,
+    /// What the prediction was last given.
+    scene: Scene,
+    curves: Vec<Curve>,
+    cursor: Cursor,
+    pub is_playing: bool,
+    pub is_looping: bool,
+    pub speed: f64,
+    /// What the user is doing now, and what the run was last told of that.
+    pub live: Inputs,
+    told: Inputs,
+}
+
+fn curves_of(scene: &Scene) -> Vec<Curve> {
+    plots::charts(&scene.0, &Palette::LIGHT)
+        .iter()
+        .flat_map(|chart| chart.curves())
+        .chain(path_curves(&scene.0))
+        .collect()
+}
+
+/// The same curve in another scene, going by names.
+pub fn translated(curve: Curve, from: &Scene, to: &Scene) -> Option<Curve> {
+    let translate = |probe: Probe| to.0.names.probe(&from.0.names.of_probe(probe)).ok();
+    Some(Curve { x: translate(curve.x)?, y: translate(curve.y)? })
+}
+
+fn predict(context: &egui::Context, scene: &Scene, curves: &[Curve], inputs: Arc<InputLog>) -> Prediction {
+    let context = context.clone();
+    Prediction::new(scene, curves, inputs, move || context.request_repaint())
+}
+
+impl Playback {
+    pub fn new(context: &egui::Context, scene: &Scene) -> Self {
+        let curves = curves_of(scene);
+        let prediction = predict(context, scene, &curves, Arc::default());
+        prediction.check(scene);
+        Self {
+            context: context.clone(),
+            snapshot: prediction.snapshot(),
+            prediction,
+            pinned: None,
+            scene: scene.clone(),
+            curves,
+            cursor: Cursor::Time(0.0),
+            is_playing: false,
+            is_looping: false,
+            speed: 1.0,
+            live: Inputs::default(),
+            told: Inputs::default(),
+        }
+    }
+
+    pub fn replace(&mut self, scene: &Scene) {
+        *self = Self::new(&self.context, scene);
+    }
+
+    pub fn time(&self) -> f64 {
+        self.cursor.time()
+    }
+
+    /// Where the run ends: at its duration, or at a fault.
+    fn end(&self) -> f64 {
+        let recording = &self.snapshot.recording;
+        if recording.fault.is_some() { recording.reached } else { self.scene.duration() }
+    }
+
+    pub fn toggle(&mut self) {
+        if !self.is_playing && self.time() >= self.end() {
+            self.cursor = Cursor::Time(0.0);
+        }
+        self.is_playing ^= true;
+    }
+
+    pub fn pause_at(&mut self, time: f64) {
+        (self.is_playing, self.cursor) = (false, Cursor::Time(time.clamp(0.0, self.end())));
+    }
+
+    /// Stops on the side of an event that shows why it happens.
+    pub fn pause_at_event(&mut self, event: &Event) {
+        let moment =
+            if matches!(event.kind, EventKind::Impact | EventKind::Slip) { Moment::Before } else { Moment::After };
+        (self.is_playing, self.cursor) = (false, Cursor::at_event(event, moment));
+    }
+
+    pub fn change_speed(&mut self, is_faster: bool) {
+        let next = if is_faster {
+            SPEEDS.iter().find(|&&speed| speed > self.speed)
+        } else {
+            SPEEDS.iter().rfind(|&&speed| speed < self.speed)
+        };
+        self.speed = next.copied().unwrap_or(self.speed);
+    }
+
+    pub fn forget_inputs(&mut self) {
+        if !self.snapshot.recording.inputs.is_empty() {
+            self.prediction.restart(&self.scene, &self.curves, Arc::default());
+        }
+    }
+
+    fn pinned_curves(&self, pinned: &Scene) -> Vec<Curve> {
+        self.curves.iter().filter_map(|&curve| translated(curve, &self.scene, pinned)).collect()
+    }
+
+    pub fn toggle_pin(&mut self) {
+        if self.pinned.take().is_none() {
+            let prediction = predict(&self.context, &self.scene, &self.curves, self.snapshot.recording.inputs.clone());
+            self.pinned = Some(Pinned { snapshot: prediction.snapshot(), prediction });
+        }
+    }
+
+    /// Whether all that the frame shows is up to date.
+    pub fn is_settled(&self) -> bool {
+        self.snapshot.is_settled && self.pinned.as_ref().is_none_or(|pinned| pinned.snapshot.is_settled)
+    }
+
+    /// The latest state found, if its bodies are those of `scene`.
+    pub fn still(&self, scene: &Scene) -> Option<&Arc<Still>> {
+        let is_alike = |still: &&Arc<Still>| {
+            Arc::ptr_eq(&still.scene.0, &scene.0) || still.scene.0.names.iter().eq(scene.0.names.iter())
+        };
+        self.snapshot.still.as_ref().filter(is_alike).filter(|still| self.time() > 0.0 || still.cursor.time() == 0.0)
+    }
+
+    /// Where the bodies are to be drawn. At the start that is where the document has them, with no wait.
+    pub fn frames(&self, scene: &Scene) -> Vec<Frame> {
+        self.still(scene)
+            .filter(|_| self.time() > 0.0)
+            .map_or_else(|| scene.0.starting_frames(), |still| still.state.frames.clone())
+    }
+
+    pub fn read(&self, scene: &Scene, probe: Probe) -> Option<f64> {
+        self.still(scene).map(|still| Sample { world: &still.scene.0.world, state: &still.state }.read(probe))
+    }
+
+    pub fn begin_frame(&mut self, elapsed: f64) {
+        self.snapshot = self.prediction.snapshot();
+        if let Some(pinned) = &mut self.pinned {
+            pinned.snapshot = pinned.prediction.snapshot();
+        }
+        if self.is_playing && self.time() >= self.end() {
+            self.is_playing = self.is_looping && self.snapshot.recording.fault.is_none();
+            self.cursor = Cursor::Time(if self.is_playing { 0.0 } else { self.end() });
+        } else if self.is_playing {
+            let wanted = self.time() + elapsed.min(LONGEST_FRAME) * self.speed;
+            self.cursor = Cursor::Time(wanted.min(self.snapshot.recording.reached).max(self.time()).min(self.end()));
+        }
+    }
+
+    /// Hands the frame's changes to the prediction, and says whether the run is now a different one.
+    pub fn end_frame(&mut self, scene: &Scene) -> bool {
+        let is_edited = !Arc::ptr_eq(&scene.0, &self.scene.0);
+        let is_new_run = is_edited && !scene.0.runs_like(&self.scene.0);
+        if is_edited {
+            let curves = curves_of(scene);
+            let has_new_curves = curves != self.curves;
+            (self.scene, self.curves) = (scene.clone(), curves);
+            if is_new_run {
+                self.cursor = Cursor::Time(self.time().min(scene.duration()));
+                (self.live.grab, self.told) = (None, Inputs::default());
+                self.prediction.restart(scene, &self.curves, Arc::default());
+            } else if has_new_curves {
+                self.prediction.restart(scene, &self.curves, self.snapshot.recording.inputs.clone());
+            }
+            if let Some(Pinned { prediction, snapshot }) = self.pinned.as_ref().filter(|_| has_new_curves) {
+                let recording = &snapshot.recording;
+                prediction.restart(&recording.scene, &self.pinned_curves(&recording.scene), recording.inputs.clone());
+            }
+            self.prediction.check(scene);
+        }
+        if self.live != self.told {
+            self.told = self.live.clone();
+            self.prediction.set_inputs(Place::of(self.time(), scene).steps + 1, self.live.clone());
+        }
+        self.prediction.seek(self.cursor);
+        if self.is_playing || is_edited {
+            self.context.request_repaint();
+        }
+        is_new_run
+    }
+}

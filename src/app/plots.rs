@@ -1,0 +1,311 @@
+//! The plots.
+
+use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
+use egui_plot::{HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine};
+
+use super::command::Command;
+use super::files::Purpose;
+use super::playback::translated;
+use super::probe_menu::probe_menu;
+use super::{App, theme, timeline};
+use crate::edit::Item;
+use crate::lab::{Curve, Recording, Trace, TracePoint, thinned};
+use crate::picture::{Palette, figures};
+use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, keys};
+
+const MOST_SPEEDS: usize = 8;
+const MOST_EVENT_LINES: usize = 60;
+const NARROWEST: f32 = 215.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub name: String,
+    pub probe: Probe,
+    pub color: Color,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    /// Switched by this key of the view.
+    BuiltIn(&'static keys::Key),
+    Listed(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub title: String,
+    pub against: Probe,
+    pub series: Vec<Series>,
+    source: Source,
+}
+
+impl Chart {
+    pub fn curves(&self) -> impl Iterator<Item = Curve> + '_ {
+        self.series.iter().map(|series| Curve { x: self.against, y: series.probe })
+    }
+
+    /// The title, with the unit if the curves share one.
+    pub fn heading(&self) -> String {
+        let unit = self
+            .series
+            .first()
+            .map(|series| series.probe.quantity())
+            .filter(|&first| self.series.iter().all(|series| series.probe.quantity() == first));
+        unit.map(|unit| unit.symbol())
+            .filter(|unit| !unit.is_empty())
+            .map_or_else(|| self.title.clone(), |unit| format!("{} ({unit})", self.title))
+    }
+}
+
+pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
+    let (mut charts, colors) = (Vec::new(), palette.bodies(scene));
+    if scene.view.energy_plot {
+        let entries = [
+            ("translation", SceneProbe::Translation, palette.hues[0]),
+            ("rotation", SceneProbe::Rotation, palette.hues[3]),
+            ("potential", SceneProbe::Potential, palette.hues[2]),
+            ("heat", SceneProbe::Friction, palette.hues[5]),
+            ("impact loss", SceneProbe::Impact, palette.hues[6]),
+            ("total", SceneProbe::Total, palette.ink),
+        ];
+        let has_work = scene.world.bodies.iter().any(|body| !body.forces.is_empty());
+        let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[4]));
+        let series = entries.into_iter().chain(work).map(|(name, probe, color)| Series {
+            name: name.into(),
+            probe: Probe::Scene(probe),
+            color,
+        });
+        charts.push(Chart {
+            title: "Energy".into(),
+            against: Probe::TIME,
+            series: series.collect(),
+            source: Source::BuiltIn(&keys::ENERGY_PLOT),
+        });
+    }
+    if scene.view.speed_plot {
+        let speed = |body: usize| Series {
+            name: scene.names.of(body).into(),
+            probe: Probe::Body(body, BodyProbe::Speed),
+            color: colors[body],
+        };
+        let series = scene.moving_bodies().take(MOST_SPEEDS).map(speed).collect();
+        charts.push(Chart {
+            title: "Speeds".into(),
+            against: Probe::TIME,
+            series,
+            source: Source::BuiltIn(&keys::SPEED_PLOT),
+        });
+    }
+    for (index, plot) in scene.plots.iter().enumerate() {
+        let mut series: Vec<Series> = Vec::new();
+        for &probe in &plot.probes {
+            // A curve takes its body's colour, unless another curve already has.
+            let own = scene.moving_bodies().find(|&body| probe.mentions(body)).map(|body| colors[body]);
+            let color = own
+                .into_iter()
+                .chain([5, 2, 0, 3, 1, 4, 6].map(|hue| palette.hue(hue)))
+                .find(|color| series.iter().all(|other| other.color != *color));
+            series.push(Series { name: scene.names.of_probe(probe), probe, color: color.unwrap_or(palette.muted) });
+        }
+        let untitled =
+            || series.first().and_then(|series| series.name.rsplit('.').next()).unwrap_or("Plot").replace('_', " ");
+        let title = if plot.title.is_empty() { untitled() } else { plot.title.clone() };
+        charts.push(Chart { title, against: plot.against, series, source: Source::Listed(index) });
+    }
+    charts
+}
+
+/// A curve of `scene` in a recording, which may be of another version of it.
+pub fn trace_in<'a>(recording: &'a Recording, scene: &Scene, curve: Curve) -> Option<&'a Trace> {
+    recording.trace(translated(curve, scene, &recording.scene)?)
+}
+
+impl App {
+    pub(super) fn plots(&mut self, ui: &mut Ui) {
+        let scene = self.scene();
+        let charts = charts(&scene.0, self.palette);
+        let (room, gap) = (ui.available_size() - vec2(6.0, 0.0), 10.0);
+        let count = charts.len().max(1) as f32;
+        let size = vec2(((room.x - gap * (count - 1.0)) / count).max(NARROWEST), room.y);
+        ScrollArea::horizontal().auto_shrink(false).stick_to_right(true).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.spacing_mut().item_spacing.x = gap;
+                for (index, chart) in charts.iter().enumerate() {
+                    ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                        ui.set_width(size.x);
+                        ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
+                        self.chart_header(ui, &scene, chart, index + 1 == charts.len());
+                        self.chart(ui, &scene, chart, index);
+                    });
+                }
+                if charts.is_empty() {
+                    self.add_plot_menu(ui, &scene);
+                }
+            });
+        });
+    }
+
+    fn add_plot_menu(&mut self, ui: &mut Ui, scene: &Scene) {
+        let selected = self.session.selected_bodies();
+        if let Some(probe) = ui.menu_button("+ Plot", |ui| probe_menu(ui, &scene.0, &selected)).inner.flatten() {
+            self.add_plot(probe);
+        }
+    }
+
+    fn chart_header(&mut self, ui: &mut Ui, scene: &Scene, chart: &Chart, is_last: bool) {
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 21.0), Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().button_padding = vec2(6.0, 1.0);
+            if is_last {
+                self.add_plot_menu(ui, scene);
+            }
+            let menu = ui.menu_button("···", |ui| self.chart_menu(ui, chart));
+            menu.response
+                .accessible_name(format!("{} plot menu", chart.title))
+                .on_hover_text("Export, edit or remove this plot");
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(chart.heading()).strong()).truncate())
+            });
+        });
+        let mut legend = egui::text::LayoutJob::default();
+        let mut append = |text: &str, color: Color| {
+            legend.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(11.0), theme::color(color)))
+        };
+        for series in &chart.series {
+            let value = self.playback.read(scene, series.probe).filter(|_| matches!(chart.source, Source::Listed(_)));
+            let value = value
+                .map(|value| format!(" {}", figures::with_unit(value, 4, series.probe.quantity())))
+                .unwrap_or_default();
+            append("■\u{a0}", series.color);
+            append(&format!("{}{value}", series.name).replace(' ', "\u{a0}"), self.palette.ink);
+            append("   ", self.palette.ink);
+        }
+        if self.playback.pinned.is_some() {
+            append("dashed:\u{a0}pinned", self.palette.muted);
+        }
+        legend.wrap.max_rows = 2;
+        ui.allocate_ui(vec2(ui.available_width(), 28.0), |ui| {
+            ui.set_min_height(if ui.available_width() < 460.0 { 28.0 } else { 14.0 });
+            ui.add(egui::Label::new(legend).wrap());
+        });
+    }
+
+    fn chart_menu(&mut self, ui: &mut Ui, chart: &Chart) {
+        if ui.button("Export as CSV…").clicked() {
+            self.choose_path(Purpose::Table(vec![chart.clone()]));
+        }
+        if ui.button("Export as SVG picture…").clicked() {
+            self.choose_path(Purpose::Picture(chart.clone()));
+        }
+        ui.separator();
+        match chart.source {
+            Source::BuiltIn(key) if ui.button("Hide").clicked() => self.run(Command::Show(key)),
+            Source::BuiltIn(_) => {}
+            Source::Listed(index) => {
+                let (edits, removes) = (ui.button("Edit").clicked(), ui.button("Remove").clicked());
+                if edits || removes {
+                    self.select(vec![Item::Plot(index)]);
+                }
+                if removes {
+                    self.run(Command::Delete);
+                }
+            }
+        }
+    }
+
+    fn chart(&mut self, ui: &mut Ui, scene: &Scene, chart: &Chart, index: usize) {
+        let (is_timed, x_quantity, width) =
+            (chart.against == Probe::TIME, chart.against.quantity(), ui.available_width());
+        let hover = |position: &HoverPosition| match position {
+            HoverPosition::NearDataPoint { plot_name, position, .. } if !plot_name.is_empty() => Some(format!(
+                "{plot_name}\n{} at {}",
+                figures::significant(position.y, 6),
+                figures::with_unit(position.x, 5, x_quantity)
+            )),
+            _ => None,
+        };
+        let plot = Plot::new(("plot", index))
+            .height(ui.available_height().max(40.0))
+            .allow_drag(false)
+            .allow_scroll(false)
+            .allow_axis_zoom_drag(false)
+            .show_crosshair(false)
+            .grid_color(theme::shade(self.palette, 0.14))
+            .grid_spacing(14.0..=60.0)
+            .y_axis_min_width(30.0)
+            .include_y(0.0)
+            .include_y(1e-6)
+            .set_margin_fraction(vec2(0.015, 0.08))
+            .x_axis_formatter(move |mark, _| figures::with_unit(mark.value, 6, x_quantity))
+            .y_axis_formatter(|mark, _| figures::significant(mark.value, 6))
+            .label_formatter(hover);
+        let plot = if is_timed { plot.include_x(0.0).include_x(scene.duration()) } else { plot };
+        ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
+        let shown = plot.show(ui, |plot| self.draw_curves(plot, scene, chart, width as usize));
+        let response = shown.response.accessible_name(format!("{} plot", chart.title));
+        let is_scrubbing = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
+        let Some(pointer) = response.interact_pointer_pos().filter(|_| is_scrubbing && !response.double_clicked())
+        else {
+            return;
+        };
+        let distance =
+            |point: &TracePoint| shown.transform.position_from_point(&[point.x, point.y].into()).distance(pointer);
+        let points = chart
+            .curves()
+            .filter_map(|curve| trace_in(&self.playback.snapshot.recording, scene, curve))
+            .flat_map(|trace| &trace.points);
+        let time = if is_timed {
+            Some(shown.transform.value_from_position(pointer).x)
+        } else {
+            points.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|point| point.time)
+        };
+        time.inspect(|&time| self.scrub_to(time));
+    }
+
+    fn draw_curves(&self, plot: &mut PlotUi, scene: &Scene, chart: &Chart, width: usize) {
+        let (recording, time, is_timed) =
+            (&self.playback.snapshot.recording, self.playback.time(), chart.against == Probe::TIME);
+        let is_zoomed = !plot.auto_bounds().x;
+        let line = |name: String, points: &[TracePoint], color: Color| {
+            let points = if is_timed && !is_zoomed { thinned(points, width) } else { points.to_vec() };
+            Line::new(name, points.iter().map(|point| [point.x, point.y]).collect::<PlotPoints>())
+                .color(theme::color(color))
+        };
+        if is_timed && recording.events().nth(MOST_EVENT_LINES).is_none() {
+            for event in recording.events().filter(|event| event.time <= self.horizon()) {
+                plot.vline(
+                    VLine::new("", event.time)
+                        .color(timeline::event_color(self.palette, event.kind).gamma_multiply(0.16))
+                        .width(1.0)
+                        .allow_hover(false),
+                );
+            }
+        }
+        for (series, curve) in chart.series.iter().zip(chart.curves()) {
+            if let Some(trace) =
+                self.playback.pinned.as_ref().and_then(|pinned| trace_in(&pinned.snapshot.recording, scene, curve))
+            {
+                plot.line(
+                    line(format!("{} (pinned)", series.name), &trace.points, series.color.faded(0.75))
+                        .width(1.25)
+                        .style(LineStyle::Dashed { length: 4.0 }),
+                );
+            }
+            let Some([past, future]) = trace_in(recording, scene, curve).map(|trace| trace.split_at(time)) else {
+                continue;
+            };
+            if scene.0.view.prediction {
+                plot.line(
+                    line(series.name.clone(), future, series.color.faded(if time == 0.0 { 0.9 } else { 0.5 }))
+                        .width(1.5),
+                );
+            }
+            plot.line(line(series.name.clone(), past, series.color).width(2.0));
+            if let Some((x, y)) = self.playback.read(scene, curve.x).zip(self.playback.read(scene, curve.y)) {
+                plot.points(Points::new(series.name.clone(), [x, y]).radius(2.75).color(theme::color(series.color)));
+            }
+        }
+        if is_timed {
+            plot.vline(VLine::new("", time).color(theme::color(self.palette.accent)).width(1.25).allow_hover(false));
+        }
+    }
+}

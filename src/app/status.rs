@@ -1,0 +1,81 @@
+//! The status bar.
+
+use egui::{RichText, Sides, Ui};
+
+use super::{App, log_panel, theme};
+use crate::edit::tools::Tool;
+
+/// A message that stands in for the tool's hint until the next action.
+pub struct Notice {
+    pub text: String,
+    is_problem: bool,
+}
+
+impl Notice {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_problem: false }
+    }
+
+    pub fn problem(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_problem: true }
+    }
+}
+
+impl App {
+    fn hint(&self) -> &'static str {
+        match (self.tool, self.canvas.hovered_handle) {
+            _ if self.canvas.is_dragging() => "Escape abandons the drag. Ctrl turns snapping off.",
+            (_, Some(handle)) => handle.hint(),
+            (Tool::Select, _) if self.playback.is_playing => {
+                "Drag a body to grab and throw it. Space pauses; Home goes back to the start."
+            }
+            (Tool::Select, _) if self.playback.time() > 0.0 => {
+                "Edits change the start of the run. Home goes back to it, where the handles are."
+            }
+            (tool, _) => tool.hint(),
+        }
+    }
+
+    pub(super) fn status_bar(&mut self, ui: &mut Ui) {
+        let (palette, snapshot) = (self.palette, &self.playback.snapshot);
+        let tinted = |text: String, is_problem: bool| {
+            RichText::new(text).small().color(theme::color(if is_problem { palette.warning } else { palette.muted }))
+        };
+        let message = match (&self.notice, &snapshot.recording.fault) {
+            (Some(notice), _) => tinted(notice.text.clone(), notice.is_problem),
+            (_, Some(fault)) => {
+                tinted(format!("The run stops: {}", fault.to_string().lines().next().unwrap_or_default()), true)
+            }
+            _ => tinted(self.hint().into(), false),
+        };
+        let solver = match snapshot.still.as_ref().map_or(0, |still| still.state.approximate_bodies()) {
+            0 => tinted("solver: exact".into(), false),
+            count => tinted(format!("solver: approximate for {count} bodies"), true),
+        };
+        let checks = snapshot.report.as_ref().filter(|report| !report.findings().is_empty()).map(|report| {
+            let passed = report.findings().iter().filter(|finding| finding.passed()).count();
+            tinted(format!("checks {passed}/{}", report.findings().len()), !report.passed())
+        });
+        let share = snapshot.recording.reached / snapshot.recording.scene.duration();
+        let is_behind = !self.playback.is_settled() && !snapshot.recording.is_complete && !self.session.is_in_gesture();
+        let progress = is_behind.then(|| tinted(format!("computing {:.0} %", 100.0 * share), false));
+        let decimals = self.canvas.camera.scale.log10().ceil().clamp(0.0, 8.0) as usize;
+        let pointer = self
+            .canvas
+            .pointer
+            .map(|place| tinted(format!("x {:.decimals$} m   y {:.decimals$} m", place.x, place.y), false));
+        let right = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 18.0;
+            let wants_checks = checks.is_some_and(|checks| ui.add(egui::Button::new(checks).frame(false)).clicked());
+            ui.label(solver).on_hover_text(
+                "Islands of more moving bodies than the world's exact limit are solved by a fixed number of sweeps",
+            );
+            pointer.map(|pointer| ui.label(pointer));
+            progress.map(|progress| ui.label(progress));
+            wants_checks
+        };
+        if Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(message), right).1 {
+            self.log_tab = log_panel::Tab::Checks;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Sets one key, with whatever else must change for the scene to stay as the user means it.
+
+use super::{naming, placing};
+use crate::scene::keys::{self, Key};
+use crate::scene::{Content, Contents, Editor, Error, Scene, Section, Value};
+
+/// What someone typed into a field: a number if it is one, and else a formula or a word.
+pub fn typed_value(text: &str) -> Value {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).map_or_else(|| text.trim().into(), Value::Number)
+}
+
+/// Sets a key in each section to `value` of that section; `None` removes it.
+pub fn set(
+    scene: &Scene,
+    sections: &[Section],
+    key: &Key,
+    value: &dyn Fn(&Section) -> Option<Value>,
+) -> Result<Scene, Error> {
+    if let ([section @ Section::Item(keys::BODIES, body)], true) = (sections, *key == keys::NAME)
+        && let Some(Value::Text(name)) = value(section)
+    {
+        return naming::rename(scene, *body, &name);
+    }
+    let edited = scene.edited(|editor| {
+        for section in sections {
+            let value = value(section);
+            keep_other_friction(editor, &scene.0, section, key, value.as_ref());
+            if let Section::Item(keys::BODIES, body) = *section {
+                adjust_body(editor, &scene.0, body, key, value.as_ref());
+            }
+            match value {
+                Some(value) => editor.set(section, key.name, value),
+                None => editor.unset(section, key.name),
+            }
+        }
+    })?;
+    placing::keep_contacts(scene, edited)
+}
+
+/// In a file, one friction given alone stands for both. In the editor the other stays as it was,
+/// and gives way only so that static friction is never under kinetic.
+fn keep_other_friction(editor: &mut Editor, scene: &Contents, section: &Section, key: &Key, value: Option<&Value>) {
+    let surface = match section {
+        Section::Item(keys::BODIES, body) => Some(scene.world.bodies[*body].material),
+        Section::Material(name) => {
+            scene.materials.iter().find(|material| material.name == *name).map(|material| material.surface)
+        }
+        _ => None,
+    };
+    let (other, now, limit): (_, _, fn(f64, f64) -> f64) = match surface {
+        Some(surface) if *key == keys::STATIC_FRICTION => (&keys::KINETIC_FRICTION, surface.kinetic_friction, f64::min),
+        Some(surface) if *key == keys::KINETIC_FRICTION => (&keys::STATIC_FRICTION, surface.static_friction, f64::max),
+        _ => return,
+    };
+    let new = match value {
+        Some(Value::Number(number)) => Some(*number),
+        Some(Value::Text(formula)) => scene.evaluate(key.name, formula, key.quantity(), key.range()).ok(),
+        _ => return editor.unset(section, other.name),
+    };
+    let is_formula = scene.typed(section, other.name).is_some_and(|node| matches!(node.content, Content::Text(_)));
+    if let Some(new) = new.filter(|&new| new >= 0.0 && !is_formula) {
+        editor.set(section, other.name, limit(now, new));
+    }
+}
+
+fn adjust_body(editor: &mut Editor, scene: &Contents, body: usize, key: &Key, value: Option<&Value>) {
+    let section = Section::body(body);
+    let cleared: &[Key] = match value {
+        Some(Value::Text(motion)) if *key == keys::MOTION && motion == "fixed" => &[keys::VELOCITY, keys::SPIN],
+        Some(Value::Flag(true)) if *key == keys::FIXED_ROTATION => &[keys::SPIN],
+        // Choosing a material means wanting all of it.
+        _ if *key == keys::MATERIAL => &[keys::STATIC_FRICTION, keys::KINETIC_FRICTION, keys::RESTITUTION],
+        _ => &[],
+    };
+    cleared.iter().for_each(|key| editor.unset(&section, key.name));
+    if *key == keys::RELATIVE_TO {
+        let parent = if let Some(Value::Text(name)) = value { scene.names.index(name) } else { None };
+        placing::write_start(
+            editor,
+            scene,
+            body,
+            &scene.world.bodies[body].start,
+            parent.map(|parent| &scene.world.bodies[parent].start),
+        );
+    }
+}
+
+/// Appends a table to a top-level list.
+pub fn add(editor: &mut Editor, list: &'static str, entries: &[(&Key, Value)]) -> Section {
+    let section = editor.add(list);
+    entries.iter().for_each(|(key, value)| editor.set(&section, key.name, value.clone()));
+    section
+}

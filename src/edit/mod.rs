@@ -1,0 +1,18 @@
+//! Changing a scene: edits, undo, selection, snapping and tools. Nothing here knows of a window.
+//!
+//! An edit is a function from one [`Scene`](crate::Scene) to the next. It goes through the document,
+//! so whatever the editor makes is a valid file, and whatever it leaves alone stays as it was typed.
+
+pub mod clipboard;
+pub mod fields;
+mod handles;
+pub mod naming;
+mod picking;
+pub mod placing;
+mod session;
+pub mod snap;
+pub mod tools;
+
+pub use handles::{Handle, draw_handles, handles};
+pub use picking::{Item, bodies_in, body_at, item_at, scene_bounds};
+pub use session::{Edit, Session};

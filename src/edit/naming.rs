@@ -1,0 +1,123 @@
+//! Edits that must follow a body's name through the file: naming, renaming and deleting.
+
+use super::{Item, placing};
+use crate::scene::{Contents, Editor, Error, Node, Scene, Section, Value, When, keys};
+
+/// `name` if it is free, or else the same with the next free number.
+pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    std::iter::once(name.to_owned())
+        .chain((2..).map(|number| format!("{stem}{number}")))
+        .find(|name| !is_taken(name))
+        .unwrap_or_default()
+}
+
+/// A pair, or a body's name alone, with one name changed.
+fn renamed_in(names: &str, old: &str, new: &str) -> String {
+    names
+        .split('/')
+        .map(|name| if name == old || name.trim() == old { new } else { name })
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+fn renamed_probe(probe: &str, old: &str, new: &str) -> Value {
+    Value::Text(
+        probe
+            .rsplit_once('.')
+            .map_or_else(|| probe.to_owned(), |(owner, part)| format!("{}.{part}", renamed_in(owner, old, new))),
+    )
+}
+
+pub fn rename(scene: &Scene, body: usize, new: &str) -> Result<Scene, Error> {
+    let old = scene.0.names.of(body);
+    let tables = |list: &'static str| {
+        scene.0.listed(list).iter().enumerate().map(move |(index, table)| (Section::Item(list, index), table))
+    };
+    scene.edited(|editor| {
+        editor.set(&Section::body(body), keys::NAME.name, new);
+        let view = scene.0.tree.section(&Section::View).map(|table| (Section::View, table));
+        for (section, table) in
+            [keys::BODIES, keys::FORCES, keys::EXPECT, keys::PLOTS].into_iter().flat_map(tables).chain(view)
+        {
+            let text = |key: &keys::Key| table.get(key.name).and_then(Node::text);
+            for key in [&keys::RELATIVE_TO, &keys::BODY, &keys::FOLLOW].into_iter().filter(|key| text(key) == Some(old))
+            {
+                editor.set(&section, key.name, new);
+            }
+            for key in [&keys::PROBE, &keys::AGAINST] {
+                text(key).inspect(|probe| editor.set(&section, key.name, renamed_probe(probe, old, new)));
+            }
+            if let Some(probes) = table.get(keys::PROBES.name) {
+                let probes = probes.items().iter().filter_map(Node::text).map(|probe| renamed_probe(probe, old, new));
+                editor.set(&section, keys::PROBES.name, Value::List(probes.collect()));
+            }
+            for key in [&keys::BEFORE, &keys::AFTER] {
+                let pair = table.get(key.name).and_then(|event| event.get(keys::EVENT_PAIR.name)?.text());
+                pair.inspect(|pair| {
+                    editor.set_within(&section, key.name, keys::EVENT_PAIR.name, renamed_in(pair, old, new).as_str())
+                });
+            }
+        }
+    })
+}
+
+/// The indices of the forces that act on a body.
+pub fn forces_on(scene: &Contents, body: usize) -> Vec<usize> {
+    let acts_on = |force: &Node| {
+        force
+            .get(keys::BODY.name)
+            .and_then(Node::text)
+            .is_some_and(|name| name == scene.names.of(body) || name.trim() == scene.names.of(body))
+    };
+    scene.listed(keys::FORCES).iter().enumerate().filter(|(_, force)| acts_on(force)).map(|(index, _)| index).collect()
+}
+
+/// Places a body in the world where it now is, instead of relative to another.
+pub fn detach(editor: &mut Editor, scene: &Contents, body: usize) {
+    placing::write_start(editor, scene, body, &scene.world.bodies[body].start, None);
+    editor.unset(&Section::body(body), keys::RELATIVE_TO.name);
+}
+
+/// Deletes items, and with a body every force, curve and expectation about it.
+pub fn delete(scene: &Scene, items: &[Item]) -> Result<Scene, Error> {
+    let contents = &scene.0;
+    let gone: std::collections::BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
+    let is_lost = |probe: crate::scene::Probe| gone.iter().any(|&body| probe.mentions(body));
+    scene.edited(|editor| {
+        for body in (0..contents.bodies.len())
+            .filter(|&body| contents.bodies[body].parent.is_some_and(|parent| gone.contains(&parent)))
+        {
+            detach(editor, contents, body);
+        }
+        if contents.view.follow.is_some_and(|body| gone.contains(&body)) {
+            editor.unset(&Section::View, keys::FOLLOW.name);
+        }
+        for (index, plot) in
+            contents.plots.iter().enumerate().filter(|(_, plot)| plot.probes.iter().any(|&probe| is_lost(probe)))
+        {
+            let kept = plot
+                .probes
+                .iter()
+                .filter(|&&probe| !is_lost(probe))
+                .map(|&probe| Value::Text(contents.names.of_probe(probe)));
+            editor.set(&Section::Item(keys::PLOTS, index), keys::PROBES.name, Value::List(kept.collect()));
+        }
+        editor.remove(keys::PLOTS, |index| {
+            let plot = &contents.plots[index];
+            items.contains(&Item::Plot(index))
+                || is_lost(plot.against)
+                || (!plot.probes.is_empty() && plot.probes.iter().all(|&probe| is_lost(probe)))
+        });
+        editor.remove(keys::EXPECT, |index| {
+            let check = &contents.expectations[index];
+            let awaits_lost =
+                matches!(check.when, When::Event { pair, .. } if pair.both().iter().any(|body| gone.contains(body)));
+            items.contains(&Item::Check(index)) || is_lost(check.probe) || awaits_lost
+        });
+        let forces: Vec<usize> = gone.iter().flat_map(|&body| forces_on(contents, body)).collect();
+        editor.remove(keys::FORCES, |index| forces.contains(&index));
+        editor.remove(keys::MARKS, |index| items.contains(&Item::Mark(index)));
+        editor.remove(keys::BODIES, |index| gone.contains(&index));
+    })
+}

@@ -1,0 +1,85 @@
+//! What can be selected, and what lies under the pointer.
+
+use crate::geometry::{Bounds, Frame, Shape, Vec2};
+use crate::scene::{Contents, MarkKind};
+
+/// How near a click must be, in screen points.
+pub const REACH: f64 = 6.0;
+
+/// How deep into a plane a click still picks it, in screen points. Deeper ones start a marquee.
+const PLANE_DEPTH: f64 = 16.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    Body(usize),
+    Mark(usize),
+    Plot(usize),
+    Check(usize),
+}
+
+impl Item {
+    pub fn body(self) -> Option<usize> {
+        if let Self::Body(body) = self { Some(body) } else { None }
+    }
+}
+
+/// The smallest body at a place, with those that it is inside of first. `pixel` is a screen point in metres.
+pub fn body_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<usize> {
+    let hits = scene.world.bodies.iter().zip(frames).enumerate().filter_map(|(index, (body, frame))| {
+        let distance = body.placed(frame).map(|piece| piece.distance_to(place)).fold(f64::INFINITY, f64::min) / pixel;
+        let is_plane = body.shape == Shape::Plane;
+        (distance <= REACH && !(is_plane && distance < -PLANE_DEPTH)).then_some(((distance > 0.0, body.radius), index))
+    });
+    hits.reduce(|best, next| if next.0 <= best.0 { next } else { best }).map(|(_, index)| index)
+}
+
+pub fn item_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<Item> {
+    let is_near = |ends: &[Vec2]| {
+        let span = ends[1] - ends[0];
+        let share = ((place - ends[0]).dot(&span) / span.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (ends[0] + span * share - place).norm() <= REACH * pixel
+    };
+    let mark = scene.marks.iter().rposition(|mark| match mark.kind {
+        MarkKind::Label => {
+            let offset = (place - mark.points[0]).abs() / pixel;
+            offset.x <= 3.0 * mark.text.chars().count() as f64 + REACH && offset.y <= 10.0
+        }
+        _ => mark.points.windows(2).any(is_near),
+    });
+    mark.map(Item::Mark).or_else(|| body_at(scene, frames, place, pixel).map(Item::Body))
+}
+
+/// The bodies and marks that a marquee touches. Endless planes would always be among them, so they never are.
+pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Item> {
+    let is_touched = |&body: &usize| {
+        scene.world.bodies[body]
+            .placed(&frames[body])
+            .map(|piece| piece.bounds())
+            .any(|bounds| bounds.is_finite() && bounds.overlaps(&marquee))
+    };
+    let is_inside =
+        |&mark: &usize| scene.marks[mark].points.iter().all(|&point| marquee.overlaps(&Bounds::around([point])));
+    (0..frames.len())
+        .filter(is_touched)
+        .map(Item::Body)
+        .chain((0..scene.marks.len()).filter(is_inside).map(Item::Mark))
+        .collect()
+}
+
+/// A box round all that has an end, with the nearest ground and room to spare.
+pub fn scene_bounds(scene: &Contents, frames: &[Frame]) -> Bounds {
+    let bodies = || scene.world.bodies.iter().zip(frames);
+    let pieces =
+        bodies().flat_map(|(body, frame)| body.placed(frame)).map(|piece| piece.bounds()).filter(Bounds::is_finite);
+    let mut bounds =
+        pieces.fold(Bounds::around(scene.marks.iter().flat_map(|mark| mark.points.clone())), Bounds::union);
+    if !bounds.is_finite() || bounds.size().max() == 0.0 {
+        return Bounds { min: Vec2::new(-4.0, -0.8), max: Vec2::new(4.0, 3.4) };
+    }
+    let centre = bounds.centre();
+    for (_, frame) in bodies().filter(|(body, _)| body.shape == Shape::Plane) {
+        bounds = bounds.union(Bounds::around([frame.to_world(Vec2::new(frame.to_local(centre).x, 0.0))]));
+    }
+    let largest = bodies().filter(|(body, _)| body.is_dynamic()).map(|(body, _)| body.radius).fold(0.0, f64::max);
+    bounds.padded((0.12 * bounds.size().max()).max(1.2 * largest))
+}

@@ -1,0 +1,100 @@
+//! The plane, box and sphere tools.
+
+use super::{Gesture, Pointer, Progress, Tool};
+use crate::edit::{Edit, Item, fields, naming, placing, snap};
+use crate::geometry::Vec2;
+use crate::picture::figures::{length, round_up, with_unit};
+use crate::scene::keys::{self, Key};
+use crate::scene::{Error, Quantity, Scene, Value};
+
+/// A clicked body is at least this wide, in screen points.
+const CLICKED_SIZE: f64 = 44.0;
+
+pub struct Draw {
+    pub tool: Tool,
+    pub from: Pointer,
+}
+
+impl Draw {
+    fn add(&self, base: &Scene, name: &str, shape: &str, own: &[(&Key, Value)]) -> Result<Edit, Error> {
+        let name = naming::unused_name(name, |name| base.0.names.index(name).is_some());
+        let entries = [&[(&keys::NAME, Value::Text(name)), (&keys::SHAPE, shape.into())], own].concat();
+        let (added, body) =
+            (base.edited(|editor| drop(fields::add(editor, keys::BODIES, &entries)))?, base.0.bodies.len());
+        let snapped =
+            snap::to_contact(&added.0, body, added.0.world.bodies[body].start, self.from.precision.reach(), &[]);
+        Ok(Edit::selecting(placing::place(&added, &[(body, snapped)])?, vec![Item::Body(body)]))
+    }
+
+    fn plane(&self, base: &Scene, degrees: f64) -> Result<Edit, Error> {
+        let position = (&keys::POSITION, self.from.precision.point(self.from.place).into());
+        match degrees.abs() {
+            0.0 => self.add(base, "floor", "plane", &[position]),
+            steepness => self.add(
+                base,
+                if steepness == 90.0 { "wall" } else { "ramp" },
+                "plane",
+                &[position, (&keys::ANGLE, degrees.into())],
+            ),
+        }
+    }
+
+    fn block(&self, base: &Scene, centre: Vec2, size: Vec2) -> Result<Edit, Error> {
+        self.add(base, "box", "box", &[(&keys::SIZE, size.into()), (&keys::POSITION, centre.map(placing::tidy).into())])
+    }
+
+    fn ball(&self, base: &Scene, radius: f64) -> Result<Edit, Error> {
+        self.add(
+            base,
+            "ball",
+            "sphere",
+            &[(&keys::RADIUS, radius.into()), (&keys::POSITION, self.from.precision.point(self.from.place).into())],
+        )
+    }
+}
+
+impl Gesture for Draw {
+    fn label(&self) -> &'static str {
+        "drawing"
+    }
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        let (precision, start) = (pointer.precision, self.from.precision.point(self.from.place));
+        let span = pointer.place - start;
+        Ok(match self.tool {
+            Tool::Plane => {
+                // Whichever way it is drawn it is solid below; a wall faces the bodies.
+                let span = pointer.place - self.from.place;
+                let mut degrees = precision.degrees((span.y / span.x).atan().to_degrees());
+                if degrees.abs() == 90.0 {
+                    let side: f64 =
+                        base.0.moving_bodies().map(|body| base.0.world.bodies[body].start.position.x - start.x).sum();
+                    degrees = -90.0 * if side == 0.0 { -start.x } else { side }.signum();
+                }
+                Progress { edit: self.plane(base, degrees)?, readout: with_unit(degrees, 4, Quantity::Angle) }
+            }
+            Tool::Sphere => {
+                let radius = precision.size(2.0 * span.norm()) / 2.0;
+                Progress { edit: self.ball(base, radius)?, readout: format!("radius {}", length(radius)) }
+            }
+            _ => {
+                let size = if pointer.is_shifted { Vec2::repeat(span.abs().max()) } else { span }
+                    .map(|side| precision.size(side));
+                let centre = start + size.component_mul(&span.map(f64::signum)) / 2.0;
+                Progress {
+                    edit: self.block(base, centre, size)?,
+                    readout: format!("{} × {}", length(size.x), length(size.y)),
+                }
+            }
+        })
+    }
+
+    fn click(&self, base: &Scene) -> Result<Edit, Error> {
+        let size = placing::tidy(round_up(CLICKED_SIZE * self.from.precision.pixel));
+        match self.tool {
+            Tool::Plane => self.plane(base, 0.0),
+            Tool::Sphere => self.ball(base, size / 2.0),
+            _ => self.block(base, self.from.precision.point(self.from.place), Vec2::repeat(size)),
+        }
+    }
+}

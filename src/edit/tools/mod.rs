@@ -1,0 +1,96 @@
+//! The tools. A press starts a [`Gesture`], which turns each later place of the pointer into an edit
+//! of the scene as it was at the press; so a gesture can be abandoned, and is one undo step.
+
+mod draw;
+mod measure;
+mod push;
+mod select;
+
+use super::snap::Precision;
+use super::{Edit, Item};
+use crate::geometry::{Frame, Vec2};
+use crate::scene::{Error, MarkKind, Scene};
+pub use select::handle_at;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Select,
+    Pan,
+    Plane,
+    Box,
+    Sphere,
+    Force,
+    Mark(MarkKind),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pointer {
+    pub place: Vec2,
+    pub precision: Precision,
+    pub is_shifted: bool,
+}
+
+/// What a gesture makes of the pointer's place.
+pub struct Progress {
+    pub edit: Edit,
+    /// Dimensions to show beside the pointer.
+    pub readout: String,
+}
+
+pub trait Gesture {
+    /// What undo calls it.
+    fn label(&self) -> &'static str;
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error>;
+
+    /// For a press that is let go without a drag.
+    fn click(&self, base: &Scene) -> Result<Edit, Error> {
+        Ok(base.clone().into())
+    }
+
+    /// Where a marquee is drawn from, if this is one.
+    fn marquee_corner(&self) -> Option<Vec2> {
+        None
+    }
+}
+
+/// What a tool needs to know at a press.
+pub struct Press<'a> {
+    pub scene: &'a Scene,
+    /// The bodies as they are shown, which is their start only at time 0.
+    pub frames: &'a [Frame],
+    pub selection: &'a [Item],
+    pub has_handles: bool,
+    pub pointer: Pointer,
+}
+
+impl Tool {
+    /// `None` if the tool has nothing to do there.
+    pub fn press(self, press: &Press) -> Option<Box<dyn Gesture>> {
+        match self {
+            Self::Select => Some(select::press(press)),
+            Self::Pan => None,
+            Self::Plane | Self::Box | Self::Sphere => Some(Box::new(draw::Draw { tool: self, from: press.pointer })),
+            Self::Force => push::press(press),
+            Self::Mark(kind) => Some(Box::new(measure::Measure::new(kind, press))),
+        }
+    }
+
+    /// What the tool does next.
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Select => "Click to select, drag to move. Shift adds; Ctrl turns snapping off.",
+            Self::Pan => "Drag to pan, scroll to zoom.",
+            Self::Plane => "Drag along the surface: a floor or a ramp, solid below. Click for a level one.",
+            Self::Box => "Drag from corner to corner, or click to place a box. Shift makes it square.",
+            Self::Sphere => "Drag from the centre outward, or click to place a sphere.",
+            Self::Force => "Drag from a point on a moving body, the way that it is to be pushed.",
+            Self::Mark(MarkKind::Label) => "Click to place a label, then type its text in the inspector.",
+            Self::Mark(MarkKind::Line) => "Drag to draw a guide line.",
+            Self::Mark(MarkKind::Ruler) => "Drag between two points. The ends snap to corners and centres.",
+            Self::Mark(MarkKind::Protractor) => {
+                "Drag from the corner along one arm; then move either arm by its handle."
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The select tool: picking, the marquee, moving, and the handles.
+
+use std::f64::consts::{PI, TAU};
+
+use super::{Gesture, Pointer, Press, Progress};
+use crate::edit::handles::{SPIN_SCALE, SPIN_ZERO};
+use crate::edit::picking::REACH;
+use crate::edit::placing::{self, place, shifted, with_degrees};
+use crate::edit::{Edit, Handle, Item, bodies_in, handles, item_at, snap};
+use crate::geometry::{Bounds, Frame, Rotation, Shape, Vec2, cross};
+use crate::picture::VELOCITY_ARROW;
+use crate::picture::figures::{length, round_up, significant, with_unit};
+use crate::scene::{Contents, Error, Quantity, Scene, Section, keys};
+
+pub fn handle_at(scene: &Contents, selection: &[Item], place: Vec2, pixel: f64) -> Option<Handle> {
+    let distances =
+        handles(scene, selection, pixel).into_iter().map(|(handle, at)| (handle, (at - place).norm() / pixel));
+    distances
+        .filter(|(_, distance)| *distance <= REACH + 3.0)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(handle, _)| handle)
+}
+
+pub fn press(press: &Press) -> Box<dyn Gesture> {
+    let (scene, from) = (&press.scene.0, press.pointer);
+    let pixel = from.precision.pixel;
+    if let Some(handle) = handle_at(scene, press.selection, from.place, pixel).filter(|_| press.has_handles) {
+        return Box::new(Adjust { item: press.selection[0], handle, from: from.place, frames: press.frames.to_vec() });
+    }
+    let at_start =
+        || item_at(scene, &scene.starting_frames(), from.place, pixel).filter(|item| press.selection.contains(item));
+    let mut kept: Vec<Item> =
+        press.selection.iter().copied().filter(|item| matches!(item, Item::Body(_) | Item::Mark(_))).collect();
+    let Some(held) = item_at(scene, press.frames, from.place, pixel).or_else(at_start) else {
+        kept.retain(|_| from.is_shifted);
+        return Box::new(Marquee { from: from.place, kept, frames: press.frames.to_vec() });
+    };
+    let is_selected = kept.contains(&held);
+    let others = || kept.iter().copied().filter(|&item| item != held);
+    let clicked = if from.is_shifted { others().chain((!is_selected).then_some(held)).collect() } else { vec![held] };
+    let dragged = if from.is_shifted || is_selected { others().chain([held]).collect() } else { vec![held] };
+    Box::new(Move { held, dragged, clicked, from: from.place })
+}
+
+struct Marquee {
+    from: Vec2,
+    kept: Vec<Item>,
+    frames: Vec<Frame>,
+}
+
+impl Gesture for Marquee {
+    fn label(&self) -> &'static str {
+        "selection"
+    }
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        let caught = bodies_in(&base.0, &self.frames, Bounds::around([self.from, pointer.place]));
+        let selection =
+            self.kept.iter().copied().chain(caught.into_iter().filter(|item| !self.kept.contains(item))).collect();
+        Ok(Progress { edit: Edit::selecting(base.clone(), selection), readout: String::new() })
+    }
+
+    fn click(&self, base: &Scene) -> Result<Edit, Error> {
+        Ok(Edit::selecting(base.clone(), self.kept.clone()))
+    }
+
+    fn marquee_corner(&self) -> Option<Vec2> {
+        Some(self.from)
+    }
+}
+
+struct Move {
+    held: Item,
+    /// The selection if this turns out to be a drag, and if a click.
+    dragged: Vec<Item>,
+    clicked: Vec<Item>,
+    from: Vec2,
+}
+
+impl Gesture for Move {
+    fn label(&self) -> &'static str {
+        "move"
+    }
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        let (wanted, precision) = (pointer.place - self.from, pointer.precision);
+        let Item::Body(body) = self.held else {
+            let scene = placing::shift_items(base, &self.dragged, precision.point(wanted))?;
+            return Ok(Progress { edit: Edit::selecting(scene, self.dragged.clone()), readout: String::new() });
+        };
+        let start = &base.0.world.bodies[body].start;
+        let moving: Vec<usize> = self.dragged.iter().filter_map(|item| item.body()).collect();
+        let on_grid = shifted(start, precision.point(start.position + wanted) - start.position);
+        // Ground that carries bodies would snap against the very bodies that it is carrying.
+        let reach = if base.0.world.bodies[body].is_dynamic() || snap::touching(&base.0)[body].is_empty() {
+            precision.reach()
+        } else {
+            -1.0
+        };
+        let snapped = snap::to_contact(&base.0, body, on_grid, reach, &moving);
+        let (scene, position) = if self.dragged.len() == 1 {
+            (placing::keep_contacts(base, place(base, &[(body, snapped)])?)?, snapped.position)
+        } else {
+            let position = if snapped.angle() == start.angle() { snapped.position } else { on_grid.position };
+            (placing::shift_items(base, &self.dragged, position - start.position)?, position)
+        };
+        let [x, y] = [position.x, position.y].map(|part| significant(placing::tidy(part), 4));
+        Ok(Progress { edit: Edit::selecting(scene, self.dragged.clone()), readout: format!("{x}, {y} m") })
+    }
+
+    fn click(&self, base: &Scene) -> Result<Edit, Error> {
+        Ok(Edit::selecting(base.clone(), self.clicked.clone()))
+    }
+}
+
+struct Adjust {
+    item: Item,
+    handle: Handle,
+    from: Vec2,
+    frames: Vec<Frame>,
+}
+
+impl Adjust {
+    fn body(&self, base: &Scene, index: usize, pointer: Pointer) -> Result<(Scene, String), Error> {
+        let (body, precision, section) = (&base.0.world.bodies[index], pointer.precision, Section::body(index));
+        let (start, arm) = (&body.start, pointer.place - body.start.position);
+        let with_velocity = |velocity| place(base, &[(index, start.displaced(Default::default(), velocity))]);
+        Ok(match (self.handle, &body.shape) {
+            (Handle::Side(side), &Shape::Box { size }) => {
+                // The opposite side stays where it is.
+                let reach = start.to_local(pointer.place).component_mul(&side) + size / 2.0;
+                let new =
+                    Vec2::from_fn(
+                        |axis, _| if side[axis] == 0.0 { size[axis] } else { precision.size(reach[axis].max(0.0)) },
+                    );
+                let frame = shifted(start, start.rotation().apply((new - size).component_mul(&side) / 2.0));
+                let resized = place(base, &[(index, frame)])?
+                    .edited(|editor| placing::set_vector(editor, &base.0, &section, &keys::SIZE, size, new))?;
+                (resized, format!("{} × {}", length(new.x), length(new.y)))
+            }
+            (Handle::Radius, _) => {
+                let radius = precision.size(2.0 * arm.norm()) / 2.0;
+                (
+                    placing::keep_contacts(
+                        base,
+                        base.edited(|editor| editor.set(&section, keys::RADIUS.name, radius))?,
+                    )?,
+                    format!("radius {}", length(radius)),
+                )
+            }
+            (Handle::Velocity, _) => {
+                let speed =
+                    snap::multiple(arm.norm() / VELOCITY_ARROW, round_up(2.0 * precision.pixel / VELOCITY_ARROW));
+                let speed = if arm.norm() < REACH * precision.pixel { 0.0 } else { speed };
+                let velocity =
+                    Rotation::from_degrees(precision.degrees(arm.y.atan2(arm.x).to_degrees())).apply(Vec2::x() * speed);
+                (with_velocity(velocity.push(start.spin()))?, with_unit(speed, 4, Quantity::Speed))
+            }
+            (Handle::Spin, _) => {
+                let spin =
+                    snap::multiple(((arm.y.atan2(arm.x) - SPIN_ZERO + PI).rem_euclid(TAU) - PI) / SPIN_SCALE, 0.25);
+                (with_velocity(start.velocity.xy().push(spin))?, with_unit(spin, 4, Quantity::Spin))
+            }
+            _ => {
+                let first = self.from - start.position;
+                let degrees =
+                    precision.degrees(start.degrees() + cross(first, arm).atan2(first.dot(&arm)).to_degrees());
+                (
+                    placing::keep_contacts(base, place(base, &[(index, with_degrees(start, degrees))])?)?,
+                    with_unit(degrees, 4, Quantity::Angle),
+                )
+            }
+        })
+    }
+}
+
+impl Gesture for Adjust {
+    fn label(&self) -> &'static str {
+        match self.handle {
+            Handle::Side(_) | Handle::Radius => "resize",
+            Handle::Turn => "turn",
+            Handle::Velocity => "velocity",
+            Handle::Spin => "spin",
+            Handle::Point(_) => "move",
+        }
+    }
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        let (scene, readout) = match (self.item, self.handle) {
+            (Item::Mark(mark), Handle::Point(point)) => {
+                let mut points = base.0.marks[mark].points.clone();
+                points[point] = pointer.precision.landmark(&base.0, &self.frames, pointer.place);
+                (base.edited(|editor| placing::set_points(editor, mark, points.into_iter()))?, String::new())
+            }
+            (Item::Body(body), _) => self.body(base, body, pointer)?,
+            _ => (base.clone(), String::new()),
+        };
+        Ok(Progress { edit: scene.into(), readout })
+    }
+}

@@ -1,0 +1,83 @@
+//! Where bodies have been and where they will go: trails, predicted paths and strobe ghosts.
+
+use super::{Pen, Picture, figures};
+use crate::geometry::Vec2;
+use crate::lab::{Curve, Place, Recording, TracePoint};
+use crate::scene::{BodyProbe, Color, Contents, Probe};
+
+/// More paths than this are a tangle.
+const MOST_PATHS: usize = 40;
+
+/// About this many ghosts are spread over a run.
+const GHOSTS: f64 = 20.0;
+
+pub fn traced_bodies(scene: &Contents) -> Vec<usize> {
+    let bodies: Vec<usize> = scene.moving_bodies().take(MOST_PATHS + 1).collect();
+    if bodies.len() > MOST_PATHS { Vec::new() } else { bodies }
+}
+
+fn path_of(body: usize) -> Curve {
+    Curve { x: Probe::Body(body, BodyProbe::X), y: Probe::Body(body, BodyProbe::Y) }
+}
+
+/// What a recording must trace for its paths to be drawn.
+pub fn path_curves(scene: &Contents) -> impl Iterator<Item = Curve> {
+    traced_bodies(scene).into_iter().map(path_of)
+}
+
+impl Picture {
+    fn path(&mut self, points: &[TracePoint], pen: Pen) {
+        let mut places: Vec<Vec2> =
+            points.iter().map(|point| self.camera.to_screen(Vec2::new(point.x, point.y))).collect();
+        places.dedup_by(|next, kept| (*next - *kept).norm_squared() < 2.0);
+        self.line(places, pen);
+    }
+
+    /// `scene` says what is to be shown; the recording may be of an edit ago.
+    pub fn paths(&mut self, scene: &Contents, recording: &Recording, time: f64) {
+        let colors = self.palette.bodies(&recording.scene.0);
+        for body in traced_bodies(&recording.scene.0) {
+            let Some([past, future]) = recording.trace(path_of(body)).map(|trace| trace.split_at(time)) else {
+                continue;
+            };
+            if scene.view.trails {
+                self.path(past, Pen::new(colors[body].faded(0.55), 1.5));
+            }
+            if scene.view.prediction {
+                self.path(future, Pen::new(colors[body].faded(0.75), 1.25).dashed());
+            }
+            if scene.view.prediction && scene.view.ghosts {
+                self.ghosts(recording, body, time, colors[body]);
+            }
+        }
+    }
+
+    pub fn pinned_paths(&mut self, recording: &Recording) {
+        for trace in traced_bodies(&recording.scene.0).into_iter().filter_map(|body| recording.trace(path_of(body))) {
+            self.path(&trace.points, Pen::new(self.palette.muted.faded(0.45), 1.0));
+        }
+    }
+
+    fn ghosts(&mut self, recording: &Recording, index: usize, time: f64, color: Color) {
+        let scene = &recording.scene;
+        let (body, interval) = (&scene.0.world.bodies[index], figures::round_up(scene.duration() / (1.5 * GHOSTS)));
+        let strobes = (0..)
+            .map(|count| (f64::from(count) * interval).min(scene.duration()))
+            .take((scene.duration() / interval) as usize + 2);
+        let mut previous = None;
+        for strobe in strobes.filter(|&strobe| strobe <= recording.reached) {
+            let Some(frame) = recording.checkpoint_for(Place::of(strobe, scene).steps).map(|state| state.frames[index])
+            else {
+                return;
+            };
+            // A body that has hardly moved would only darken its last ghost.
+            let moved = previous.map(|previous| frame.displacement_to(&previous));
+            if moved.is_none_or(|moved| moved.xy().norm() + body.turning_radius * moved.z.abs() > 0.35 * body.radius) {
+                previous = Some(frame);
+                if strobe > time {
+                    self.outline(body, &frame, color.faded(0.04), Pen::new(color.faded(0.3), 1.0));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! An impact taken apart on the canvas.
+
+use super::{Palette, Pen, Picture, figures, on_screen};
+use crate::geometry::{Frame, Vec2};
+use crate::physics::{BodyPair, Impact, World};
+use crate::scene::{Color, Quantity};
+
+/// The length of the three impulses laid end to end, and of the fastest velocity, in screen points.
+const IMPULSES: f64 = 170.0;
+const FASTEST: f64 = 70.0;
+
+pub struct Stage {
+    pub name: &'static str,
+    pub impulse: Vec2,
+    pub color: Color,
+}
+
+/// The body that an impact is told from, and the three impulses on it, in order.
+pub fn stages(world: &World, pair: BodyPair, impact: &Impact, palette: &Palette) -> (usize, [Stage; 3]) {
+    let (body, sign) = if world.bodies[pair.second].is_dynamic() { (pair.second, -1.0) } else { (pair.first, 1.0) };
+    let noise = 1e-12 * impact.impulse().norm();
+    let stage = |name, impulse: Vec2, color| Stage {
+        name,
+        impulse: if impulse.norm() > noise { impulse * sign } else { Vec2::zeros() },
+        color,
+    };
+    let stages = [
+        stage("friction", impact.friction, palette.friction()),
+        stage("pivot correction", impact.pivot_correction, palette.pivot()),
+        stage("elasticity", impact.elasticity, palette.normal()),
+    ];
+    (body, stages)
+}
+
+impl Picture {
+    /// The impulses run tip to tail from the point of impact, so that they visibly sum to the whole.
+    pub fn impact(&mut self, world: &World, frames: &[Frame], pair: BodyPair, impact: &Impact) {
+        let (_, stages) = stages(world, pair, impact, self.palette);
+        let scale = IMPULSES / stages.iter().map(|stage| stage.impulse.norm()).sum::<f64>();
+        let start = self.camera.to_screen(impact.point);
+        let mut tail = start;
+        for (index, stage) in stages.iter().enumerate().filter(|(_, stage)| stage.impulse != Vec2::zeros()) {
+            let span = on_screen(stage.impulse) * scale;
+            self.arrow(tail, span, Pen::new(stage.color, 2.5));
+            let (place, away) = if index == 2 {
+                (tail + span, span)
+            } else {
+                (tail + span / 2.0, Vec2::new(span.x, 0.2 * span.x.abs() + 1e-3))
+            };
+            self.label(
+                place,
+                away,
+                format!("{} {} N·s", stage.name, figures::significant(stage.impulse.norm(), 3)),
+                stage.color,
+            );
+            tail += span;
+        }
+        self.line([start, tail], Pen::new(self.palette.muted, 1.0).dashed());
+        self.circle(start, 4.0, self.palette.paper, Pen::new(self.palette.ink, 1.5));
+        let scale = FASTEST
+            / impact.incoming.iter().chain(&impact.outgoing).map(|velocity| velocity.xy().norm()).fold(0.0, f64::max);
+        for (side, body) in pair.both().into_iter().enumerate().filter(|(_, body)| world.bodies[*body].is_dynamic()) {
+            let centre = self.camera.to_screen(frames[body].position);
+            let [coming, going] =
+                [impact.incoming[side], impact.outgoing[side]].map(|velocity| on_screen(velocity.xy()));
+            for (word, velocity, from, end) in
+                [("in", coming, centre - coming * scale, -coming), ("out", going, centre, going)]
+            {
+                if velocity.norm() * scale > 1e-6 {
+                    self.arrow(from, velocity * scale, Pen::new(self.palette.ink, 1.5));
+                    self.label(
+                        centre + end * scale,
+                        end,
+                        format!("{word} {}", figures::with_unit(velocity.norm(), 3, Quantity::Speed)),
+                        self.palette.ink,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Labels, lines, rulers and protractors.
+
+use super::{Pen, Picture, arc, figures};
+use crate::geometry::{Vec2, cross, perp};
+use crate::scene::{Mark, MarkKind, Quantity};
+
+impl Picture {
+    pub fn mark(&mut self, mark: &Mark, is_selected: bool) {
+        let color = if is_selected { self.palette.accent } else { mark.color.unwrap_or(self.palette.muted) };
+        let (pen, points): (_, Vec<Vec2>) =
+            (Pen::new(color, 1.25), mark.points.iter().map(|&point| self.camera.to_screen(point)).collect());
+        let titled = |value: String| format!("{} {value}", mark.text).trim().to_owned();
+        match mark.kind {
+            MarkKind::Label => self.label(points[0], Vec2::zeros(), &mark.text, color),
+            MarkKind::Line => {
+                self.line([points[0], points[1]], pen.dashed());
+                self.label(points[1], points[1] - points[0], &mark.text, color);
+            }
+            MarkKind::Ruler => {
+                let across = perp(points[1] - points[0]).try_normalize(0.0).unwrap_or_default() * 5.0;
+                self.line([points[0], points[1]], pen);
+                points.iter().for_each(|end| self.line([end - across, end + across], pen));
+                let above = if across.y > 0.0 { -across } else { across };
+                self.label(
+                    points[0].lerp(&points[1], 0.5),
+                    above,
+                    titled(figures::length((mark.points[1] - mark.points[0]).norm())),
+                    color,
+                );
+            }
+            MarkKind::Protractor => {
+                let (from, to) = (mark.points[0] - mark.points[1], mark.points[2] - mark.points[1]);
+                let sweep = cross(from, to).atan2(from.dot(&to));
+                let radius = (0.6 * from.norm().min(to.norm()) * self.camera.scale).min(60.0);
+                let rim: Vec<Vec2> = arc(points[1], radius, from.y.atan2(from.x), sweep).collect();
+                let middle = rim[rim.len() / 2];
+                self.line(points.iter().copied(), pen);
+                self.line(rim, pen);
+                self.label(
+                    middle,
+                    middle - points[1],
+                    titled(figures::with_unit(sweep.abs().to_degrees(), 4, Quantity::Angle)),
+                    color,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A moment of a scene as plain shapes on a screen, for any painter to draw.
+
+mod bodies;
+mod camera;
+mod contacts;
+pub mod figures;
+mod forces;
+mod future;
+mod grid;
+mod impact;
+mod marks;
+mod palette;
+pub mod svg;
+
+pub use bodies::VELOCITY_ARROW;
+pub use camera::Camera;
+pub use contacts::state_name;
+pub use forces::{ForceKind, free_body};
+pub use future::path_curves;
+pub use impact::stages;
+pub use palette::Palette;
+
+use crate::geometry::{Bounds, Vec2, perp};
+use crate::scene::Color;
+
+/// The height of text on the canvas, and a letter's width for keeping labels apart.
+pub const TEXT_SIZE: f64 = 12.0;
+const LETTER_WIDTH: f64 = 6.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub color: Color,
+    pub width: f64,
+    pub is_dashed: bool,
+}
+
+impl Pen {
+    pub const NONE: Self = Self::new(Color { rgb: [0; 3], alpha: 0 }, 0.0);
+
+    pub const fn new(color: Color, width: f64) -> Self {
+        Self { color, width, is_dashed: false }
+    }
+
+    pub fn dashed(self) -> Self {
+        Self { is_dashed: true, ..self }
+    }
+}
+
+/// In screen points, with y down.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    Line {
+        points: Vec<Vec2>,
+        pen: Pen,
+    },
+    /// Convex.
+    Polygon {
+        points: Vec<Vec2>,
+        fill: Color,
+        pen: Pen,
+    },
+    Circle {
+        centre: Vec2,
+        radius: f64,
+        fill: Color,
+        pen: Pen,
+    },
+    /// Centred, on a plate that keeps it readable over anything.
+    Label {
+        centre: Vec2,
+        text: String,
+        color: Color,
+        plate: Color,
+    },
+}
+
+pub struct Picture {
+    pub camera: Camera,
+    pub palette: &'static Palette,
+    /// From the back to the front.
+    figures: Vec<Figure>,
+    labels: Vec<Figure>,
+    taken: Vec<Bounds>,
+}
+
+/// A direction in the world as it points on the screen.
+pub fn on_screen(direction: Vec2) -> Vec2 {
+    Vec2::new(direction.x, -direction.y)
+}
+
+impl Picture {
+    pub fn new(camera: Camera, palette: &'static Palette) -> Self {
+        Self { camera, palette, figures: Vec::new(), labels: Vec::new(), taken: Vec::new() }
+    }
+
+    pub fn into_figures(self) -> impl Iterator<Item = Figure> {
+        self.figures.into_iter().chain(self.labels)
+    }
+
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, pen: Pen) {
+        // Only what can be seen is kept: dashes along a line a mile long would take for ever.
+        let window = Bounds::around([Vec2::zeros(), self.camera.size]).padded(20.0);
+        let (mut run, mut previous): (Vec<Vec2>, Option<Vec2>) = (Vec::new(), None);
+        for point in points {
+            if let Some([from, to]) = previous.and_then(|previous| clip([previous, point], window)) {
+                if run.last() != Some(&from) {
+                    self.figures.extend((run.len() > 1).then(|| Figure::Line { points: run.clone(), pen }));
+                    run = vec![from];
+                }
+                run.push(to);
+            }
+            previous = Some(point);
+        }
+        self.figures.extend((run.len() > 1).then_some(Figure::Line { points: run, pen }));
+    }
+
+    pub fn polygon(&mut self, points: impl IntoIterator<Item = Vec2>, fill: Color, pen: Pen) {
+        let points: Vec<Vec2> = points.into_iter().collect();
+        if pen.is_dashed {
+            self.line(points.iter().chain(points.first()).copied(), pen);
+        } else {
+            self.figures.push(Figure::Polygon { points, fill, pen });
+        }
+    }
+
+    pub fn circle(&mut self, centre: Vec2, radius: f64, fill: Color, pen: Pen) {
+        if pen.is_dashed {
+            self.line(arc(centre, radius, 0.0, std::f64::consts::TAU), pen);
+        } else {
+            self.figures.push(Figure::Circle { centre, radius, fill, pen });
+        }
+    }
+
+    /// Even the shortest arrow keeps its head, so that a small force still shows its direction.
+    pub fn arrow(&mut self, from: Vec2, span: Vec2, pen: Pen) {
+        let Some(along) = span.try_normalize(0.0) else { return };
+        let head = (5.0 + 2.0 * pen.width).min(span.norm().max(5.0));
+        let tip = from + along * span.norm().max(head);
+        let base = tip - along * head;
+        self.line([from, base + along], pen);
+        self.polygon(
+            [tip, base + perp(along) * (0.42 * head), base - perp(along) * (0.42 * head)],
+            pen.color,
+            Pen::NONE,
+        );
+    }
+
+    /// Text beside a place, on the side that `away` points to, and moved clear of other labels.
+    pub fn label(&mut self, place: Vec2, away: Vec2, text: impl Into<String>, color: Color) {
+        let text = text.into();
+        let screen = Bounds::around([Vec2::zeros(), self.camera.size]);
+        if text.is_empty() || !screen.padded(30.0).overlaps(&Bounds::around([place])) {
+            return;
+        }
+        let half = Vec2::new(LETTER_WIDTH * text.chars().count() as f64 + 8.0, TEXT_SIZE + 5.0) / 2.0;
+        let away = away.try_normalize(1e-9).unwrap_or_default();
+        let clearance = (half.x / away.x.abs()).min(half.y / away.y.abs()).min(half.norm());
+        let wanted = (place + away * (clearance + 4.0)).inf(&(screen.max - half)).sup(&half);
+        let bounds_at = |centre: Vec2| Bounds { min: centre - half, max: centre + half };
+        let onward = if away.y < 0.0 { -1.0 } else { 1.0 };
+        let tries =
+            [0.0, 1.0, -1.0, 2.0, -2.0, 3.0].map(|rows| wanted + Vec2::y() * (rows * onward * (2.0 * half.y + 1.0)));
+        let centre = tries
+            .into_iter()
+            .find(|&centre| !self.taken.iter().any(|taken| taken.overlaps(&bounds_at(centre))))
+            .unwrap_or(wanted);
+        self.taken.push(bounds_at(centre));
+        self.labels.push(Figure::Label { centre, text, color, plate: self.palette.paper.faded(0.82) });
+    }
+}
+
+/// Points along an arc. Angles are counter-clockwise as seen.
+pub fn arc(centre: Vec2, radius: f64, from: f64, sweep: f64) -> impl Iterator<Item = Vec2> {
+    let pieces = (sweep.abs() * 10.0).ceil().max(1.0) as u32;
+    (0..=pieces).map(move |piece| {
+        let (sin, cos) = (from + sweep * f64::from(piece) / f64::from(pieces)).sin_cos();
+        centre + Vec2::new(cos, -sin) * radius
+    })
+}
+
+fn clip([from, to]: [Vec2; 2], window: Bounds) -> Option<[Vec2; 2]> {
+    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+    for axis in 0..2 {
+        let [a, b] = [window.min, window.max].map(|side| (side[axis] - from[axis]) / (to[axis] - from[axis]));
+        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+    }
+    let at = |share: f64| if share == 1.0 { to } else { from + (to - from) * share };
+    (enters <= leaves).then(|| [at(enters), at(leaves)])
+}
