@@ -23,6 +23,8 @@ const RESTITUTION: f64 = 0.595;
 const COLUMNS: [&str; 9] =
     ["id", "arm_x", "arm_y", "vx_before", "vy_before", "spin_before", "vx_after", "vy_after", "spin_after"];
 
+type Row = (u64, [f64; 2], [f64; 3], [f64; 3]);
+
 struct Impact {
     id: u64,
     /// From the centre of mass to the contact.
@@ -37,9 +39,7 @@ fn read(path: &str) -> Result<Vec<Impact>, Box<dyn Error>> {
     if reader.headers()?.iter().ne(COLUMNS) {
         return Err(format!("line 1: the columns must be {}", COLUMNS.join(",")).into());
     }
-    let impact = |row: csv::Result<(u64, [f64; 2], [f64; 3], [f64; 3])>| {
-        row.map(|(id, arm, before, after)| Impact { id, arm, before, after })
-    };
+    let impact = |row: csv::Result<Row>| row.map(|(id, arm, before, after)| Impact { id, arm, before, after });
     Ok(reader.deserialize().map(impact).collect::<Result<_, _>>()?)
 }
 

@@ -39,3 +39,7 @@ pub use cli::main as run_command_line;
 pub use lab::{Event, Finding, Impulses, Report, Run};
 pub use physics::EventKind;
 pub use scene::{Error, Scene};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -160,7 +160,7 @@ impl App {
             Pin => self.playback.toggle_pin(),
             AddPlot => self.add_plot(self.likely_probe(&scene)),
             AddCheck => self.add_check(self.likely_probe(&scene)),
-            FindCommand => self.help.search = Some(Default::default()),
+            Search => self.help.search = Some(Default::default()),
             Shortcuts => self.help.shows_shortcuts ^= true,
         }
     }

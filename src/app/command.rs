@@ -66,7 +66,7 @@ pub enum Command {
     Pin,
     AddPlot,
     AddCheck,
-    FindCommand,
+    Search,
     Shortcuts,
     Example(usize),
 }
@@ -134,7 +134,7 @@ pub fn menus() -> Vec<Menu> {
         Menu { title: "View", groups: view },
         Menu { title: "Run", groups: run },
         Menu { title: "Examples", groups: topics.collect() },
-        Menu { title: "Help", groups: vec![group(&[FindCommand, Shortcuts])] },
+        Menu { title: "Help", groups: vec![group(&[Search, Shortcuts])] },
     ]
 }
 
@@ -223,7 +223,7 @@ impl Command {
             Self::Pin => ("Pin this run", control(Key::P)),
             Self::AddPlot => ("Add a plot", shift(Key::P)),
             Self::AddCheck => ("Add a check", shift(Key::C)),
-            Self::FindCommand => ("Find a command…", control(Key::K)),
+            Self::Search => ("Find a command…", control(Key::K)),
             Self::Shortcuts => ("All commands and shortcuts", plain(Key::F1)),
             Self::Example(index) => (super::examples::EXAMPLES[index].title(), None),
         }

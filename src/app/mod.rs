@@ -114,9 +114,11 @@ impl App {
         };
         let (top, status, side, tools, bottom) = (bar(8, 5), bar(10, 3), bar(10, 8), bar(5, 6), bar(10, 6));
         let size = ui.available_size();
+        // A window of quite another size gets its own panel sizes.
+        let class = (size.y / 160.0) as u32;
         Panel::top("menus").frame(top).show(ui, |ui| self.menu_bar(ui));
         Panel::bottom("status").frame(status).show(ui, |ui| self.status_bar(ui));
-        Panel::right("inspector")
+        Panel::right(("inspector", class))
             .frame(side)
             .resizable(true)
             .default_size((0.23 * size.x).clamp(292.0, 360.0))
@@ -125,7 +127,7 @@ impl App {
                 self.outline(ui);
                 self.inspector(ui);
             });
-        Panel::bottom("instruments")
+        Panel::bottom(("instruments", class))
             .frame(bottom)
             .resizable(true)
             .default_size((0.34 * size.y).max(216.0))

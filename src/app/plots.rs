@@ -1,7 +1,9 @@
 //! The plots.
 
 use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine};
+use egui_plot::{
+    AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine,
+};
 
 use super::command::Command;
 use super::files::Purpose;
@@ -120,6 +122,13 @@ pub fn trace_in<'a>(recording: &'a Recording, scene: &Scene, curve: Curve) -> Op
     recording.trace(translated(curve, scene, &recording.scene)?)
 }
 
+/// Grid lines at round values, at least `spread` times the plot's finest spacing apart.
+fn round_marks(input: GridInput, spread: f64) -> Vec<GridMark> {
+    let step_size = figures::round_up(spread * input.base_step_size);
+    let counts = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
+    counts.take(200).map(|count| GridMark { value: count as f64 * step_size, step_size }).collect()
+}
+
 impl App {
     pub(super) fn plots(&mut self, ui: &mut Ui) {
         let scene = self.scene();
@@ -231,12 +240,22 @@ impl App {
             .show_crosshair(false)
             .grid_color(theme::shade(self.palette, 0.14))
             .grid_spacing(14.0..=60.0)
-            .y_axis_min_width(30.0)
+            .x_grid_spacer(|input| round_marks(input, 4.0))
+            .y_grid_spacer(|input| round_marks(input, 1.8))
             .include_y(0.0)
             .include_y(1e-6)
             .set_margin_fraction(vec2(0.015, 0.08))
-            .x_axis_formatter(move |mark, _| figures::with_unit(mark.value, 6, x_quantity))
-            .y_axis_formatter(|mark, _| figures::significant(mark.value, 6))
+            .custom_x_axes(vec![
+                AxisHints::new_x()
+                    .label_spacing(10.0..=20.0)
+                    .formatter(move |mark, _| figures::with_unit(mark.value, 6, x_quantity)),
+            ])
+            .custom_y_axes(vec![
+                AxisHints::new_y()
+                    .label_spacing(5.0..=10.0)
+                    .min_thickness(30.0)
+                    .formatter(|mark, _| figures::significant(mark.value, 6)),
+            ])
             .label_formatter(hover);
         let plot = if is_timed { plot.include_x(0.0).include_x(scene.duration()) } else { plot };
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));

@@ -111,7 +111,7 @@ mod tests {
             .map(|_| Bounds::around([Vec2::new(random.f64(), random.f64()) * 20.0]).padded(random.f64()))
             .collect();
         bounds[7] = Bounds::EVERYWHERE;
-        let is_mover = |item: usize| item % 7 != 0;
+        let is_mover = |item: usize| !item.is_multiple_of(7);
         let mut found = Vec::new();
         overlapping_bounds(&bounds, is_mover, |a, b| found.push((a, b)));
         found.sort_unstable();

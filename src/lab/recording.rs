@@ -218,3 +218,34 @@ impl Recording {
         self.checkpoints[..self.checkpoints.partition_point(|state| state.steps <= step)].last()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::{Cursor, Place, state_at};
+
+    #[test]
+    fn a_long_run_keeps_within_its_cap_and_can_be_scrubbed() {
+        let balls: String = (0..60)
+            .map(|ball| {
+                format!(
+                    "{{ name = 'b{ball}', shape = 'sphere', radius = 0.1, position = [0, {ball}], velocity = [1, 0] }},"
+                )
+            })
+            .collect();
+        let scene =
+            Scene::parse(&format!("world = {{ duration = 1000, gravity = [0, 0] }}\nbodies = [{balls}]")).unwrap();
+        let mut recording = Recording::new(&scene, &[], Arc::default());
+        let mut recorder = recording.recorder();
+        while !recording.is_complete {
+            recorder.stride = recording.stride();
+            recording.append(recorder.next_batch(&|| true));
+        }
+        assert!(recording.stride > FIRST_STRIDE && recording.checkpoint_bytes <= CHECKPOINT_BYTES);
+        let checkpoint = recording.checkpoint_for(Place::of(777.777, &scene).steps).unwrap();
+        let state =
+            state_at(&mut Runner::resume(&scene, State::clone(checkpoint)), &recording.inputs, Cursor::Time(777.777))
+                .unwrap();
+        assert!((state.frames[0].position.x - 777.777).abs() < 1e-6);
+    }
+}

@@ -45,9 +45,21 @@ pub struct Entry<'a> {
     pub is_paragraph: bool,
 }
 
+/// What has been typed so far, and in which pass it was last on screen.
+#[derive(Clone)]
+struct Draft {
+    text: String,
+    pass: u64,
+}
+
 impl Entry<'_> {
     pub fn show(self, ui: &mut Ui) -> Option<String> {
-        let draft: Option<String> = ui.data(|data| data.get_temp(self.id));
+        // A draft left behind by a field that went away must not be handed over when it comes back.
+        let pass = ui.ctx().cumulative_pass_nr();
+        let draft = ui
+            .data(|data| data.get_temp::<Draft>(self.id))
+            .filter(|draft| draft.pass + 1 >= pass)
+            .map(|draft| draft.text);
         let had_focus = draft.is_some();
         let mut text = draft.unwrap_or_else(|| self.text.clone());
         let field = if self.is_paragraph {
@@ -65,10 +77,10 @@ impl Entry<'_> {
                 output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
                 output.state.store(ui.ctx(), self.id);
             }
-            ui.data_mut(|data| data.insert_temp(self.id, text));
+            ui.data_mut(|data| data.insert_temp(self.id, Draft { text, pass }));
             return None;
         }
-        ui.data_mut(|data| data.remove::<String>(self.id));
+        ui.data_mut(|data| data.remove::<Draft>(self.id));
         (text != self.text && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(text)
     }
 }

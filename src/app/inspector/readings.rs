@@ -19,11 +19,7 @@ fn reading(ui: &mut Ui, color: Option<Color>, name: &str, value: String) {
     };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        Sides::new()
-            .height(14.0)
-            .shrink_left()
-            .truncate()
-            .show(ui, left, |ui| ui.label(&value).accessible_name(format!("{name}: {value}")));
+        Sides::new().height(14.0).shrink_left().truncate().show(ui, left, |ui| ui.label(value));
     });
 }
 

@@ -95,9 +95,11 @@ impl Gesture for Move {
         let reach = if base.0.world.bodies[body].is_dynamic() || snap::touching(&base.0)[body].is_empty() {
             precision.reach()
         } else {
-            -1.0
+            f64::NEG_INFINITY
         };
-        let snapped = snap::to_contact(&base.0, body, on_grid, reach, &moving);
+        // The grid must not pull a body out of reach of what the pointer is near.
+        let off_grid = (start.position + wanted - on_grid.position).amax();
+        let snapped = snap::to_contact(&base.0, body, on_grid, reach + off_grid, &moving);
         let (scene, position) = if self.dragged.len() == 1 {
             (placing::keep_contacts(base, place(base, &[(body, snapped)])?)?, snapped.position)
         } else {

@@ -11,7 +11,7 @@ use crate::physics::model::{Extent, Task};
 use crate::physics::{Activity, Fault, tolerance};
 
 /// A solve that misses the laws by more tolerances than this makes its island approximate.
-const LARGEST_EXACT_VIOLATION: f64 = 1e5;
+pub const LARGEST_EXACT_VIOLATION: f64 = 1e5;
 
 /// Stopping a slip within the horizon takes this many times the applied forces only in a jam.
 const JAM: f64 = 1e3;
@@ -119,6 +119,10 @@ impl Solver<'_> {
         }
         memory.forces.rows_changed();
         let violation = pivot::solve_together(&mut memory.forces, &mut grips);
+        if violation > LARGEST_EXACT_VIOLATION && self.lengthen_horizon() {
+            // A longer horizon brings a jam's forces nearer to the others, where they are easier to find.
+            return self.find_forces();
+        }
         self.accept(violation)?;
         if self.is_about_to_slide() {
             self.hold_still_if_possible();

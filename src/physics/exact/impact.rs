@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::forces::LARGEST_EXACT_VIOLATION;
 use super::friction::Grip;
 use super::routh::{Impulse, Mobility, Strike};
 use super::{Halt, Solver, elasticity, friction, pivot};
@@ -20,6 +21,9 @@ const MOST_DEAD_ROUNDS: usize = 6;
 
 /// Slow points are finished in one solve. It is repeated at most this often for its leftovers.
 const MOST_FINISHES: usize = 4;
+
+/// Failed solves in one step that are worked round before the island counts as approximate.
+const MOST_DETOURS: usize = 40;
 
 /// What a contact has taken at this instant, by stage, along its own normal and parallel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,8 +78,9 @@ impl Solver<'_> {
             }
             let is_lone_point = self.memory.lines.len() == 2;
             if rounds > MOST_ROUNDS || dead_rounds > MOST_DEAD_ROUNDS || !(is_lone_point || parts.iter().any(is_fast)) {
-                finishes += 1;
+                let detours = self.detours;
                 self.stop_all_approach()?;
+                finishes += usize::from(self.detours == detours);
             } else {
                 self.resolve_round(&mut parts, rest_speed)?;
             }
@@ -130,6 +135,18 @@ impl Solver<'_> {
             self.resolve_point(part);
         }
         if together.is_empty() { Ok(()) } else { self.resolve_together(&together, true) }
+    }
+
+    /// When points cannot be solved together, the fastest goes first, which poses the rest afresh.
+    fn resolve_fastest_point(&mut self, parts: &[Part]) {
+        self.detours += 1;
+        let approach = |line: usize| -self.memory.lines[line].speed(&self.out.frames);
+        let points = parts.iter().flat_map(|part| {
+            part.supports.clone().map(move |line| Part { supports: line..line + 1, approach: approach(line), ..*part })
+        });
+        if let Some(fastest) = points.max_by(|a, b| a.approach.total_cmp(&b.approach)) {
+            self.resolve_point(&fastest);
+        }
     }
 
     /// A one-point impact, in closed form.
@@ -212,7 +229,13 @@ impl Solver<'_> {
             );
             least.push(0.0);
         }
-        let compression = self.solve_impulses(parts, &vec![0.0; lines.len()])?;
+        let incoming: Vec<f64> = lines.iter().map(|&line| self.memory.lines[line].speed(&self.out.frames)).collect();
+        let (compression, violation) = self.solve_impulses(parts, &vec![0.0; lines.len()], &incoming);
+        if violation > LARGEST_EXACT_VIOLATION && self.detours < MOST_DETOURS {
+            self.resolve_fastest_point(parts);
+            return self.spend(0);
+        }
+        self.accept(violation)?;
         let absorbed = self.apply_impulses(&lines, &compression);
         self.record_compression(parts, &compression);
 
@@ -225,7 +248,8 @@ impl Solver<'_> {
         for (&line, &least) in lines.iter().zip(&least) {
             self.memory.lines[line].strike(least, &mut self.out.frames, &self.memory.scaling);
         }
-        let mut rebound = self.solve_rebound(parts, &least, &speeds)?;
+        let (mut rebound, violation) = self.solve_impulses(parts, &least, &speeds);
+        self.accept(violation)?;
         rebound.iter_mut().zip(&least).for_each(|(extra, least)| *extra += least);
         self.out.frames.clone_from(&compressed);
         let gain = -self.strike_lines(&lines, &rebound);
@@ -238,15 +262,10 @@ impl Solver<'_> {
         Ok(())
     }
 
-    fn solve_impulses(&mut self, parts: &[Part], preloads: &[f64]) -> Result<Vec<f64>, Halt> {
-        let speeds: Vec<f64> =
-            self.lines_of(parts).iter().map(|&line| self.memory.lines[line].speed(&self.out.frames)).collect();
-        self.solve_rebound(parts, preloads, &speeds)
-    }
-
     /// The impulses that leave no point approaching, on top of `preloads` already given. Whether
-    /// friction is static or kinetic follows from `slips`, the speeds as the phase began.
-    fn solve_rebound(&mut self, parts: &[Part], preloads: &[f64], slips: &[f64]) -> Result<Vec<f64>, Halt> {
+    /// friction is static or kinetic follows from `slips`, the speeds as the phase began. With them
+    /// comes how far they are from the laws.
+    fn solve_impulses(&mut self, parts: &[Part], preloads: &[f64], slips: &[f64]) -> (Vec<f64>, f64) {
         let still = self.still();
         let memory = &mut *self.memory;
         let fastest = parts.iter().map(|part| part.approach).fold(0.0, f64::max);
@@ -267,8 +286,7 @@ impl Solver<'_> {
             grips.extend(Grip::new(line, row, slip, preloads[first_support..row].iter().sum()));
         }
         let violation = pivot::solve_together(&mut memory.impulses, &mut grips);
-        self.accept(violation)?;
-        Ok(self.memory.impulses.rows.iter().map(|row| row.load).collect())
+        (memory.impulses.rows.iter().map(|row| row.load).collect(), violation)
     }
 
     /// Returns the kinetic energy that the impulses take: each times its line's mean speed.

@@ -29,7 +29,7 @@ use contacts::Touching;
 use line::Line;
 
 /// Rows that the direct solver may work through for one island in one step.
-const BUDGET: usize = 3_000_000;
+const BUDGET: usize = 5_000_000;
 
 /// What a substep costs in that budget for each body and pair, besides its solves.
 const SUBSTEP_COST: usize = 4;
@@ -69,6 +69,8 @@ struct Solver<'a> {
     acceleration_scale: f64,
     /// The length of substep to try next.
     stride: f64,
+    /// Impacts that could not be solved together.
+    detours: usize,
     work: usize,
 }
 
@@ -99,6 +101,7 @@ pub fn advance(task: Task, memory: &mut Workspace) -> Result<Option<Outcome>, Fa
         speed_scale: 0.0,
         acceleration_scale: 0.0,
         stride: f64::INFINITY,
+        detours: 0,
         work: 0,
     };
     match solver.run() {
@@ -168,12 +171,15 @@ impl Solver<'_> {
             body.fastest_point(self.out.frames[slot].velocity) < 1e-2 * self.still()
                 && body.fastest_point(self.out.accelerations[slot]) < 1e-11 * self.acceleration_scale
         };
-        if !(0..self.task.island.moving).all(is_still) || !self.task.is_steady() {
+        if !(0..self.task.island.moving).all(is_still) {
             return false;
         }
         for slot in 0..self.task.island.moving {
             self.out.frames[slot].velocity = Vec3::zeros();
             self.out.accelerations[slot] = Vec3::zeros();
+        }
+        if !self.task.is_steady() {
+            return false;
         }
         if self.task.world.settings.sleep && self.out.activity == Activity::Exact {
             self.out.activity = Activity::Asleep;
@@ -193,6 +199,13 @@ impl Solver<'_> {
     fn horizon(&self) -> f64 {
         let doublings = 2 * (self.interruptions - 2).clamp(0, 7);
         (1e-8 * f64::from(1 << doublings)).min(1e-4)
+    }
+
+    /// Says whether it could be.
+    fn lengthen_horizon(&mut self) -> bool {
+        let before = self.horizon();
+        self.interruptions = self.interruptions.max(2) + 3;
+        self.horizon() > before
     }
 
     fn spend(&mut self, work: usize) -> Result<(), Halt> {

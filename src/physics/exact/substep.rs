@@ -20,6 +20,10 @@ const LARGEST_TURN: f64 = 0.25;
 /// to a period.
 const LARGEST_WIGGLE: f64 = 2e-5;
 
+/// The velocity that the curvature of an acceleration may account for, relative to the island's speed.
+/// Near Painlevé's paradox forces have a pole, and the estimate above cannot see one that is stepped over.
+const LARGEST_BEND: f64 = 1e-3;
+
 /// No substep is shortened for accuracy below this, in seconds.
 const SHORTEST: f64 = 1e-9;
 
@@ -103,7 +107,8 @@ impl Solver<'_> {
             self.stride = f64::INFINITY;
         }
         let event = self.first_event()?.filter(|&time| time < length);
-        self.interruptions += i32::from(event.is_some());
+        // Substeps this short mean that a force is growing without bound, toward a jam.
+        self.interruptions += i32::from(event.is_some() || (length < 1e2 * SHORTEST && length < room));
         let time = event.unwrap_or(length);
         let end = if time == room { boundary } else { (self.now + time).min(boundary) };
         let (time, is_at_instant) = if end > last { (last - self.now, false) } else { (time, true) };
@@ -200,8 +205,9 @@ impl Solver<'_> {
         let of_body = |slot: usize| {
             let body = self.task.body(slot);
             let speed = self.speed_scale.max((self.acceleration_scale * body.radius).sqrt());
-            body.fastest_point(rates[3].accelerations[slot] - rates[4].accelerations[slot]) * length
-                / (6.0 * ACCURACY * speed)
+            let [first, early, late, last, end] = [0, 1, 2, 3, 4].map(|stage| rates[stage].accelerations[slot]);
+            let bend = body.fastest_point(first - early - late + end) + body.fastest_point(early - late);
+            (body.fastest_point(last - end) / (6.0 * ACCURACY) + bend / LARGEST_BEND) * length / speed
         };
         (0..self.task.island.moving)
             .map(of_body)

@@ -1,0 +1,65 @@
+//! The editor's figures. This measures and prints; it is here only to reach the editor's insides.
+//!
+//! `cargo test --lib benchmark -- --ignored --nocapture`
+
+use std::time::{Duration, Instant};
+
+use crate::Scene;
+use crate::app::playback::Playback;
+
+/// Five boxes and five balls dropped into a bin.
+fn ten_bodies(friction: f64, restitution: f64, duration: f64) -> Scene {
+    let body = |index: u32| {
+        let shape = if index.is_multiple_of(2) { "'box', size = [0.6, 0.4]" } else { "'sphere', radius = 0.25" };
+        let (x, y) = (0.5 + 0.9 * f64::from(index % 4) + 0.04 * f64::from(index), 0.6 + 0.9 * f64::from(index / 4));
+        format!("{{ name = 'b{index}', shape = {shape}, position = [{x}, {y}], angle = {} }},", 17 * index)
+    };
+    let bin = "{ name = 'floor', shape = 'plane' }, { name = 'left', shape = 'plane', angle = -90 }, { name = 'right', shape = 'plane', angle = 90, position = [4, 0] },";
+    let bodies: String = (0..10).map(body).collect();
+    Scene::parse(&format!("world.duration = {duration}\nmaterials.default = {{ static_friction = {friction}, restitution = {restitution} }}\nbodies = [{bin}{bodies}]")).unwrap()
+}
+
+/// Runs frames until `is_done`, and returns the longest that one of them spent on the run.
+fn run_frames(playback: &mut Playback, scene: &Scene, is_done: impl Fn(&Playback) -> bool) -> Duration {
+    let mut longest = Duration::ZERO;
+    loop {
+        let start = Instant::now();
+        playback.end_frame(scene);
+        playback.begin_frame(0.0);
+        longest = longest.max(start.elapsed());
+        if is_done(playback) {
+            return longest;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn benchmark() {
+    let mut playback = Playback::new(&egui::Context::default(), &ten_bodies(0.5, 0.5, 10.0));
+    let (mut times, mut longest) = (Vec::new(), Duration::ZERO);
+    for edit in 0..41 {
+        let start = Instant::now();
+        let scene = ten_bodies(0.2 + 0.02 * f64::from(edit), 0.5, 10.0);
+        longest = longest.max(run_frames(&mut playback, &scene, |playback| playback.snapshot.recording.is_complete));
+        times.push(start.elapsed());
+    }
+    times.sort();
+    println!(
+        "edit to complete prediction: median {:.1?}, longest {:.1?}; longest hand-over {longest:.1?}",
+        times[20], times[40]
+    );
+
+    let hour = ten_bodies(0.0, 1.0, 3600.0);
+    run_frames(&mut playback, &hour, Playback::is_settled);
+    playback.toggle_pin();
+    run_frames(&mut playback, &hour, Playback::is_settled);
+    let start = Instant::now();
+    playback.pause_at(3333.333);
+    run_frames(&mut playback, &hour, Playback::is_settled);
+    assert_eq!(playback.read(&hour, crate::scene::Probe::TIME), Some(3333.333));
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim();
+    println!("an hour's run and a pinned copy: scrubbing takes {:.1?}; peak memory {peak}", start.elapsed());
+}

@@ -1,0 +1,8 @@
+//! The editor, driven by pointer and keyboard without a display.
+
+mod benchmark;
+mod editing;
+mod lessons;
+mod running;
+mod saving;
+mod user;

@@ -1,0 +1,53 @@
+//! Files.
+
+use egui::Key;
+
+use super::user::User;
+use crate::Scene;
+
+#[test]
+fn a_drawn_scene_is_saved_as_a_test_and_runs_the_same_when_reopened() {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("drawn.toml");
+    user.click("Plane tool").drag([-3.5, 1.5], [-1.0, 0.0]).click("Box tool").drag([-2.5, 3.0], [-2.0, 2.0]);
+    user.click("Sphere tool").click_at([1.0, 2.0]).click("Play or pause").play_until(10.0).wait();
+    assert!(user.read("box/ramp.impacts") > 0.0);
+    let run = |user: &User| (user.app().playback.snapshot.recording.checkpoints.clone(), user.plotted("box.speed"));
+    let before = run(&user);
+
+    user.click("File").click("Save As Test…").answer_path(&path);
+    assert!(!user.app().session.is_modified());
+    user.control(Key::N).open(&path);
+    assert_eq!(run(&user), before);
+    let scene = Scene::load(&path).unwrap();
+    scene.check().unwrap().assert_passed();
+    assert!(!scene.with("materials.default.kinetic_friction", 0.39).unwrap().check().unwrap().passed());
+}
+
+#[test]
+fn work_is_not_discarded_without_a_question() {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    let drawn = user.key(Key::B).key(Key::Enter).text();
+    assert_eq!(user.control(Key::N).click("Cancel").text(), drawn);
+
+    std::fs::write(folder.path().join("bad.toml"), "format = 1\ntitel = 'x'\n").unwrap();
+    user.control(Key::O).click("Discard").answer_path(&folder.path().join("bad.toml"));
+    assert!(user.sees("bad.toml:2:1") && user.sees("did you mean `title`?"));
+    user.click("Close").control(Key::S).answer_path(&folder.path().join("no such folder/a.toml"));
+    assert!(user.sees("cannot save"));
+    assert_eq!(user.click("Close").text(), drawn);
+
+    user.control(Key::N).click("Save").answer_path(&folder.path().join("bad.toml")).click("Replace");
+    assert_eq!(std::fs::read_to_string(folder.path().join("bad.toml")).unwrap(), drawn);
+    assert_eq!(user.scene().0.bodies.len(), 1, "the new scene follows the save");
+}
+
+#[test]
+fn every_example_opens_playing() {
+    for example in crate::app::examples::EXAMPLES {
+        let mut user = User::new();
+        user.command(example.title());
+        assert_eq!(user.scene().title(), example.title());
+        assert!(user.app().playback.is_playing && !user.scene().0.notes.is_empty());
+    }
+}

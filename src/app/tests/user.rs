@@ -1,0 +1,173 @@
+//! A user at the editor. Widgets are found by their accessible names, and places by metres.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use crate::app::{App, dialogs, preferences::Preferences};
+use crate::geometry::Vec2;
+use crate::scene::Scene;
+
+pub struct User {
+    pub harness: Harness<'static, Option<App>>,
+}
+
+impl User {
+    pub fn new() -> Self {
+        let frame = |ui: &mut egui::Ui, app: &mut Option<App>| match app {
+            Some(app) => app.ui(ui),
+            // Fonts take effect from the next frame.
+            None => *app = Some(App::new(ui.ctx(), Preferences::default(), dialogs::Kind::Typed)),
+        };
+        let mut user = Self {
+            harness: Harness::builder().with_size([1400.0, 1100.0]).with_step_dt(0.05).build_ui_state(frame, None),
+        };
+        user.wait();
+        user
+    }
+
+    pub fn app(&self) -> &App {
+        self.harness.state().as_ref().unwrap()
+    }
+
+    pub fn scene(&self) -> Scene {
+        self.app().scene()
+    }
+
+    pub fn text(&self) -> String {
+        self.scene().0.document.text().to_owned()
+    }
+
+    /// Lets the editor finish its work, and checks that every control on screen has a name.
+    pub fn wait(&mut self) -> &mut Self {
+        let start = Instant::now();
+        self.harness.run_steps(3);
+        while self.app().files.is_busy() || !(self.app().playback.is_settled() || self.app().playback.is_playing) {
+            assert!(start.elapsed() < Duration::from_secs(120), "the editor hangs");
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.run_steps(2);
+        }
+        self.harness.check_accessibility();
+        self
+    }
+
+    pub fn play_until(&mut self, time: f64) -> &mut Self {
+        while self.app().playback.is_playing && self.app().playback.time() < time {
+            self.harness.step();
+        }
+        self
+    }
+
+    pub fn key(&mut self, key: Key) -> &mut Self {
+        self.chord(Modifiers::NONE, key)
+    }
+
+    pub fn control(&mut self, key: Key) -> &mut Self {
+        self.chord(Modifiers::COMMAND, key)
+    }
+
+    pub fn chord(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.wait()
+    }
+
+    pub fn event(&mut self, event: Event) -> &mut Self {
+        self.harness.event(event);
+        self.wait()
+    }
+
+    /// Clicks the last widget of that name, which is the one in an open menu if there are several.
+    pub fn click(&mut self, name: &str) -> &mut Self {
+        let find = |harness: &Harness<Option<App>>| {
+            let mut found = harness
+                .query_all_by_label(name)
+                .chain(harness.query_all_by_label_contains(name).take(1))
+                .collect::<Vec<_>>();
+            found.truncate(harness.query_all_by_label(name).count().max(1));
+            found.last().unwrap_or_else(|| panic!("nothing is named {name}")).rect().center()
+        };
+        let place = find(&self.harness);
+        self.press(place).release(place)
+    }
+
+    pub fn sees(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn type_into(&mut self, name: &str, text: &str) -> &mut Self {
+        self.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, name).focus();
+        self.wait().control(Key::A).event(Event::Text(text.into())).key(Key::Enter)
+    }
+
+    pub fn answer_path(&mut self, path: &Path) -> &mut Self {
+        self.type_into("Path", path.to_str().unwrap())
+    }
+
+    pub fn open(&mut self, path: &Path) -> &mut Self {
+        self.control(Key::O).answer_path(path)
+    }
+
+    /// Runs a command through the keyboard's search.
+    pub fn command(&mut self, name: &str) -> &mut Self {
+        self.control(Key::K).type_into("Command", name)
+    }
+
+    pub fn place(&self, [x, y]: [f64; 2]) -> Pos2 {
+        let screen = self.app().canvas.camera.to_screen(Vec2::new(x, y));
+        self.app().canvas.rect.min + vec2(screen.x as f32, screen.y as f32)
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) -> &mut Self {
+        self.harness.event(Event::PointerMoved(pos));
+        self.event(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE })
+    }
+
+    pub fn press(&mut self, pos: Pos2) -> &mut Self {
+        self.button(pos, true)
+    }
+
+    pub fn release(&mut self, pos: Pos2) -> &mut Self {
+        self.button(pos, false)
+    }
+
+    pub fn click_at(&mut self, place: [f64; 2]) -> &mut Self {
+        let pos = self.place(place);
+        self.press(pos).release(pos)
+    }
+
+    pub fn drag_on_screen(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+        self.press(from).event(Event::PointerMoved(from.lerp(to, 0.5))).release(to)
+    }
+
+    pub fn drag(&mut self, from: [f64; 2], to: [f64; 2]) -> &mut Self {
+        self.drag_on_screen(self.place(from), self.place(to))
+    }
+
+    pub fn handle(&self, wanted: crate::edit::Handle) -> [f64; 2] {
+        let handles = crate::edit::handles(
+            &self.scene().0,
+            &self.app().session.selection,
+            self.app().canvas.camera.scale.recip(),
+        );
+        handles.into_iter().find(|(handle, _)| *handle == wanted).unwrap().1.into()
+    }
+
+    /// What a probe reads at the cursor.
+    pub fn read(&self, probe: &str) -> f64 {
+        self.app().playback.read(&self.scene(), self.scene().probe_named(probe).unwrap()).unwrap()
+    }
+
+    /// The points that a plot of this probe against time is drawn from.
+    pub fn plotted(&self, probe: &str) -> Vec<crate::lab::TracePoint> {
+        let curve = crate::lab::Curve { x: crate::scene::Probe::TIME, y: self.scene().probe_named(probe).unwrap() };
+        self.app().playback.snapshot.recording.trace(curve).expect("it is on a plot").points.clone()
+    }
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, within: f64) {
+    assert!((found - expected).abs() <= within, "found {found}, expected {expected} within {within}");
+}

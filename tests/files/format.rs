@@ -1,0 +1,132 @@
+//! What scene files may say, and what is said back when they are wrong.
+
+use pivotlab::Scene;
+
+const BALL: &str = "[[bodies]]\nname = 'ball'\nshape = 'sphere'\nradius = 0.1\n";
+
+fn start_of(keys: &str, probe: &str) -> f64 {
+    Scene::parse(&format!("[parameters]\na = 2\ntheta = '30 deg'\n{BALL}{keys}"))
+        .unwrap()
+        .run()
+        .unwrap()
+        .probe(probe)
+        .unwrap()
+}
+
+#[test]
+fn formulas_and_units_mean_what_they_say() {
+    for (text, metres) in [
+        ("50 cm", 0.5),
+        ("3ft", 0.9144),
+        ("-a^2", -4.0),
+        ("2^3^2", 512.0),
+        ("2^-1", 0.5),
+        ("1 - 2 - 3", -4.0),
+        ("(1 + a) cm", 0.03),
+        ("2*g", 19.62),
+        ("sind(theta)", 0.5),
+        ("sin(theta * pi / 180)", 0.5),
+        ("max(1, a) km", 2000.0),
+        ("1/4 m", 0.25),
+    ] {
+        assert!((start_of(&format!("position = ['{text}', 0]"), "ball.x") - metres).abs() < 1e-12, "{text}");
+    }
+    assert!((start_of("angle = 'atan(1) rad'", "ball.angle") - 45.0).abs() < 1e-12);
+    assert!((start_of("spin = '60 rpm'", "ball.spin") - std::f64::consts::TAU).abs() < 1e-12);
+    assert_eq!(start_of("mass = '500 g'\nvelocity = ['36 km/h', 0]", "momentum.x"), 5.0);
+}
+
+#[test]
+fn a_body_is_placed_in_another_ones_frame() {
+    let keys = "relative_to = 'wall'\nposition = [1, 2]\nvelocity = [3, 0]\n[[bodies]]\nname = 'wall'\nshape = 'plane'\nangle = 90\nposition = [10, 0]";
+    assert_eq!(["ball.x", "ball.y", "ball.angle", "ball.vy"].map(|probe| start_of(keys, probe)), [8.0, 1.0, 90.0, 3.0]);
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_its_fix() {
+    for (keys, said) in [
+        ("postion = [0, 0]", "did you mean `position`?"),
+        ("mass = 1,5", "1.5"),
+        ("mass = '1,5'", "use a point"),
+        ("material = “wood”", "curly quotes"),
+        ("material = 'wod'", "did you mean `wood`?"),
+        ("mass = '2 cm'", "measures a length"),
+        ("mass = '1 + 2 kg'", "(1 + 2) kg"),
+        ("mass = '2 theta'", "2*theta"),
+        ("mass = nan", "NaN"),
+        ("mass = -1", "more than zero"),
+        ("mass = 'sin(theta)'", "`sind`"),
+        ("mass = 't'", "cannot change with time"),
+        ("angle = 'atan(0.5)'", "atan(0.5) rad"),
+        ("inertia = 'hop'", "did you mean `hoop`?"),
+        ("kinetic_friction = 0.9\nstatic_friction = 0.1", "more than static"),
+        ("relative_to = 'ball'", "circle"),
+        ("size = [1, 1]", "a sphere has no `size`"),
+    ] {
+        let error = Scene::parse(&format!("[parameters]\ntheta = '30 deg'\n{BALL}{keys}")).unwrap_err();
+        assert!(error.line() == Some(7) && error.to_string().contains(said), "{keys}: {error}");
+    }
+    for (text, said) in [
+        ("", "empty"),
+        ("format = 2\nwarp = 9", "newer"),
+        ("parameters = { a = 'b', b = 'a' }", "circle"),
+        (&format!("{BALL}{BALL}"), "already named"),
+        ("world.duration = 1e9", "limit"),
+        ("expect = [{ probe = 'time', at = 11, at_least = 0 }]", "past the scene's duration"),
+        (&format!("parameters.a = '{}1{}'", "(".repeat(99), ")".repeat(99)), "nested"),
+    ] {
+        let error = Scene::parse(text).unwrap_err().to_string();
+        assert!(error.contains(said), "{text}: {error}");
+    }
+}
+
+#[test]
+fn each_form_of_expectation_can_pass_and_fail() {
+    let passes = |expectation: &str| {
+        let floor = "[[bodies]]\nname = 'floor'\nshape = 'plane'\nposition = [0, -5.005]";
+        Scene::parse(&format!("{BALL}{floor}\n[[expect]]\nprobe = 'ball.vy'\n{}", expectation.replace("; ", "\n")))
+            .unwrap()
+            .check()
+            .unwrap()
+            .passed()
+    };
+    let impact = "{ event = 'impact', pair = 'floor/ball' }";
+    for (right, wrong) in [
+        (
+            "at = 0.123; equals = '-0.123*g'; within = 1e-12".to_owned(),
+            "at = 0.123; equals = '-0.125*g'; within = 1e-3".to_owned(),
+        ),
+        ("during = [0, 0.9]; at_most = 0".into(), "during = [0, 1.1]; at_most = 0".into()),
+        ("during = [0, 0.5]; at_least = -5".into(), "during = [0.601, 0.602]; at_least = -5".into()),
+        ("during = [0, 0.9]; reaches = -8".into(), "during = [0, 0.9]; reaches = -9".into()),
+        (
+            format!("before = {impact}; equals = '-g'; within = 1e-9"),
+            format!("after = {impact}; equals = '-g'; within = 1e-9"),
+        ),
+        (
+            format!("after = {impact}; at_least = 4.9"),
+            format!("after = {}; at_least = -99", impact.replace("impact", "pivot")),
+        ),
+    ] {
+        assert!(passes(&right) && !passes(&wrong), "{right} / {wrong}");
+    }
+}
+
+#[test]
+fn damaged_scenes_never_panic() {
+    let (text, mut random) = (include_str!("../../scenes/corner-pivot.toml"), fastrand::Rng::with_seed(1));
+    let mut refused = 0;
+    for _ in 0..2000 {
+        let mut letters: Vec<char> = text.chars().collect();
+        for _ in 0..random.usize(1..4) {
+            let place = random.usize(..letters.len());
+            letters[place] = random.choice("\"[](),.=-^*e09 \n/é°".chars().collect::<Vec<_>>()).unwrap();
+        }
+        refused += usize::from(
+            Scene::parse(&letters.into_iter().collect::<String>())
+                .and_then(|scene| scene.run()?.advance_to(0.02))
+                .is_err(),
+        );
+    }
+    assert!((500..1950).contains(&refused), "{refused}");
+}

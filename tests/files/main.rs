@@ -1,0 +1,4 @@
+//! The scene format and the command line.
+
+mod command_line;
+mod format;

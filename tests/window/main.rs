@@ -1,0 +1,56 @@
+//! The real program in a real window, under Xvfb. They need the packages that `.ci/run` installs:
+//! `cargo test --test window -- --ignored`
+#![cfg(all(feature = "gui", target_os = "linux"))]
+
+mod desktop;
+mod screenshots;
+
+use std::process::Command;
+
+use desktop::{Desktop, wait_for};
+
+fn pivotlab(arguments: &[&str]) -> std::process::Output {
+    Command::new(env!("CARGO_BIN_EXE_pivotlab")).args(arguments).output().unwrap()
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_drawn_scene_goes_through_the_real_dialogs_and_back() {
+    let desktop = Desktop::open([1280, 800], false, &[]);
+    let [saved, before, after] = ["drawn.toml", "before.csv", "after.csv"].map(|name| desktop.home().join(name));
+    desktop
+        .keys(&["ctrl+n", "p"])
+        .drag([120, 250], [420, 420])
+        .keys(&["b"])
+        .drag([250, 80], [300, 190])
+        .keys(&["s"])
+        .click([700, 150]);
+    desktop.keys(&["space"]).pause(1.0).keys(&["space", "ctrl+e"]).answer_dialog("ctrl+a", &before);
+    wait_for("the export", || before.exists());
+    desktop.keys(&["ctrl+t"]).answer_dialog("ctrl+a", &saved);
+    wait_for("the save", || saved.exists() && desktop.title().starts_with("drawn.toml"));
+
+    desktop.keys(&["ctrl+n"]);
+    wait_for("a new scene", || desktop.title().starts_with("untitled"));
+    desktop.keys(&["ctrl+o"]).answer_dialog("ctrl+l", &saved);
+    wait_for("the scene to open", || desktop.title().starts_with("drawn.toml"));
+    desktop.keys(&["ctrl+e"]).answer_dialog("ctrl+a", &after);
+    wait_for("the export", || after.exists());
+
+    let [text, before, after] = [&saved, &before, &after].map(|path| std::fs::read_to_string(path).unwrap());
+    assert!(["\"ramp\"", "\"box\"", "\"ball\"", "recorded = true"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(before.lines().count() > 1200 && before == after, "the run differs after reopening");
+    let path = saved.to_str().unwrap();
+    assert_eq!(pivotlab(&["check", path]).status.code(), Some(0));
+    assert_eq!(pivotlab(&["check", path, "--set", "materials.default.kinetic_friction=0.3"]).status.code(), Some(1));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn without_a_system_dialog_the_editor_asks_for_the_path() {
+    let desktop = Desktop::open_without_dialogs();
+    let path = desktop.home().join("typed.toml");
+    desktop.keys(&["ctrl+s"]).pause(2.0).keys(&["ctrl+a"]).write(path.to_str().unwrap()).keys(&["Return"]);
+    wait_for("the save", || path.exists());
+    assert_eq!(std::fs::read_to_string(path).unwrap(), include_str!("../../scenes/corner-pivot.toml"));
+}
