@@ -78,6 +78,7 @@ impl App {
             SelectAll => self.select(
                 (0..scene.0.bodies.len()).map(Item::Body).chain((0..scene.0.marks.len()).map(Item::Mark)).collect(),
             ),
+            Deselect if self.help.shows_shortcuts => self.help.shows_shortcuts = false,
             Deselect if self.tool != Tool::Select => self.tool = Tool::Select,
             Deselect => self.select(Vec::new()),
             SelectNext | SelectPrevious => {
@@ -243,17 +244,20 @@ impl App {
                 event.time.total_cmp(&picked.time).then((event.kind, event.pair).cmp(&(picked.kind, picked.pair)))
             })
         };
-        let mut events = recording.events().filter(|event| kind.is_none_or(|kind| event.kind == kind));
+        let horizon = self.horizon();
+        let mut events =
+            recording.events().filter(|event| event.time <= horizon && kind.is_none_or(|kind| event.kind == kind));
         let found = if is_forward {
-            events.find(|event| order(event).is_gt() || (picked.is_none() && event.time == now))
+            events.clone().find(|event| order(event).is_gt() || (picked.is_none() && event.time == now))
         } else {
-            events.rfind(|event| order(event).is_lt())
+            events.clone().rfind(|event| order(event).is_lt())
         };
-        match found {
+        // Past the last one, it goes round again.
+        match found.or_else(|| if is_forward { events.next() } else { events.next_back() }) {
             Some(event) => self.pick_event(event.clone()),
             None => {
-                let (name, side) = (kind.map_or("event", EventKind::name), if is_forward { "after" } else { "before" });
-                self.notice = Some(Notice::plain(format!("There is no {name} {side} this instant.")));
+                self.notice =
+                    Some(Notice::plain(format!("There is no {} to go to.", kind.map_or("event", EventKind::name))))
             }
         }
     }

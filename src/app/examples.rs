@@ -29,6 +29,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("Friction", "growing-push"),
     example!("Friction", "rolling-race"),
     example!("Impacts", "bouncing-balls"),
+    example!("Impacts", "three-stages"),
     example!("Impacts", "newtons-cradle"),
     example!("Impacts", "dominoes"),
     example!("Stacks", "overhang"),

@@ -291,7 +291,7 @@ impl App {
     pub(super) fn file_questions(&mut self) {
         let Some(mut question) = self.files.question.take() else { return };
         let modal = Modal::new(Id::unique("question")).show(&self.context.clone(), |ui| {
-            ui.set_width(440.0);
+            ui.set_width(if matches!(question, Question::Path { .. } | Question::Failure(_)) { 480.0 } else { 300.0 });
             ui.spacing_mut().item_spacing.y = 10.0;
             let choices: &[&str] = match &mut question {
                 Question::Unsaved(_) => {

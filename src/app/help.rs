@@ -1,6 +1,6 @@
 //! Help: the list of all commands, and the search that reaches any of them from the keyboard.
 
-use egui::{Button, Id, Key, Modal, Modifiers, RichText, ScrollArea, TextEdit, Ui, Window};
+use egui::{Button, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui, Window};
 
 use super::App;
 use super::command::{self, Command};
@@ -29,7 +29,15 @@ pub struct Help {
 }
 
 fn entry(ui: &mut Ui, name: &str, how: &str) {
-    egui::Sides::new().height(16.0).show(ui, |ui| ui.label(name), |ui| ui.weak(how));
+    egui::Sides::new().height(16.0).show(
+        ui,
+        |ui| ui.label(name),
+        |ui| {
+            // Clear of the scroll bar.
+            ui.add_space(14.0);
+            ui.weak(how)
+        },
+    );
 }
 
 impl App {
@@ -46,11 +54,11 @@ impl App {
             .default_pos([70.0, 60.0]);
         window.show(&context, |ui| {
             ScrollArea::vertical().show(ui, |ui| {
-                ui.label(RichText::new("Pointer").strong());
+                ui.heading("Pointer");
                 POINTER.iter().for_each(|[name, how]| entry(ui, name, how));
                 for menu in command::menus() {
                     ui.separator();
-                    ui.label(RichText::new(menu.title).strong());
+                    ui.heading(menu.title);
                     menu.groups
                         .iter()
                         .flat_map(|group| &group.commands)

@@ -1,5 +1,7 @@
 //! The lists beside the plots: the run's events, and the scene's checks.
 
+use std::ops::Range;
+
 use egui::{Button, Label, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::command::Command;
@@ -23,12 +25,32 @@ pub fn row(ui: &mut Ui, is_selected: bool, text: &str) -> (egui::Response, egui:
     (response, rect.left_center() + vec2(6.0, 0.0))
 }
 
-/// A scrolling list that lays out only the rows in view.
-pub fn rows(ui: &mut Ui, name: &str, count: usize, height: f32, mut show: impl FnMut(&mut Ui, usize)) {
+/// A scrolling list that lays out only the rows in view. When `current` changes to a row that is out
+/// of view, it scrolls there.
+pub fn rows(
+    ui: &mut Ui,
+    name: &str,
+    count: usize,
+    height: f32,
+    current: Option<usize>,
+    mut show: impl FnMut(&mut Ui, usize),
+) {
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, ROW);
         let area = ScrollArea::vertical().id_salt(name).max_height(height).auto_shrink([false, true]);
-        area.show_rows(ui, ROW, count, |ui, visible| visible.for_each(|index| show(ui, index)));
+        let id = egui::Id::unique(("rows", name));
+        let (was, in_view): (Option<usize>, Range<f32>) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let hidden = current
+            .filter(|_| current != was)
+            .map(|row| row as f32 * ROW)
+            .filter(|top| *top < in_view.start || top + ROW > in_view.end);
+        let area = match hidden {
+            Some(top) => area.vertical_scroll_offset((top - ROW).max(0.0)),
+            None => area,
+        };
+        let shown = area.show_rows(ui, ROW, count, |ui, visible| visible.for_each(|index| show(ui, index)));
+        let top = shown.state.clamped_offset().y;
+        ui.data_mut(|data| data.insert_temp(id, (current, top..top + shown.inner_rect.height())));
     });
 }
 
@@ -65,14 +87,15 @@ impl App {
         } else if recording.is_out_of_events() {
             empty(ui, &format!("Only the first {} are listed.", events.len()));
         }
-        rows(ui, "events", events.len(), f32::INFINITY, |ui, index| {
+        let picked =
+            events.iter().position(|event| matches!(&self.picked, Some(Picked::Event(picked)) if picked == *event));
+        rows(ui, "events", events.len(), f32::INFINITY, picked, |ui, index| {
             let event = events[index];
             let text =
                 format!("{:.3} s  {}  {}", event.time, event.kind.name(), recording.scene.0.names.of_pair(event.pair));
-            let (response, mark) =
-                row(ui, matches!(&self.picked, Some(Picked::Event(picked)) if picked == event), &text);
+            let (response, mark) = row(ui, picked == Some(index), &text);
             timeline::event_glyph(ui.painter(), self.palette, mark, event.kind);
-            if response.clicked() {
+            if response.on_hover_text(text).clicked() {
                 self.pick_event(event.clone());
             }
         });
@@ -83,7 +106,8 @@ impl App {
         if scene.0.expectations.is_empty() {
             empty(ui, "A check says what a probe must read, and when. File > Save As Test records a set of them.");
         }
-        rows(ui, "checks", scene.0.expectations.len(), f32::INFINITY, |ui, index| {
+        let selected = if let [Item::Check(check)] = self.session.selection[..] { Some(check) } else { None };
+        rows(ui, "checks", scene.0.expectations.len(), f32::INFINITY, selected, |ui, index| {
             let finding = report.as_ref().and_then(|report| report.findings().get(index));
             let (response, mark) = row(
                 ui,

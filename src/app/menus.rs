@@ -36,7 +36,7 @@ impl App {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let is_pinned = self.playback.pinned.is_some();
                 let pin = ui.add(Button::new(if is_pinned { "Unpin run" } else { "Pin run" }).selected(is_pinned));
-                if pin.on_hover_text("Keep this run, dashed, under the next one (Ctrl+P)").clicked() {
+                if pin.on_hover_text("Keep this run, drawn pale, under the next one (Ctrl+P)").clicked() {
                     self.run(Command::Pin);
                 }
                 ui.menu_button("Overlays", |ui| {

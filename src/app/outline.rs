@@ -10,7 +10,12 @@ impl App {
         let scene = self.scene();
         let (bodies, colors) = (scene.0.bodies.len(), self.palette.bodies(&scene.0));
         let height = (0.17 * ui.available_height()).clamp(86.0, 180.0);
-        log_panel::rows(ui, "outline", 1 + bodies + scene.0.marks.len(), height, |ui, row| {
+        let current = match self.session.selection.last() {
+            Some(Item::Body(body)) => Some(1 + body),
+            Some(Item::Mark(mark)) => Some(1 + bodies + mark),
+            _ => None,
+        };
+        log_panel::rows(ui, "outline", 1 + bodies + scene.0.marks.len(), height, current, |ui, row| {
             let (item, text, color) = match row.checked_sub(1) {
                 None => (None, "Scene and world".to_owned(), None),
                 Some(body) if body < bodies => {

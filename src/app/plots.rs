@@ -1,9 +1,7 @@
 //! The plots.
 
 use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{
-    AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine,
-};
+use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, Plot, PlotPoints, PlotUi, Points, VLine};
 
 use super::command::Command;
 use super::files::Purpose;
@@ -71,7 +69,7 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
             ("total", SceneProbe::Total, palette.ink),
         ];
         let has_work = scene.world.bodies.iter().any(|body| !body.forces.is_empty());
-        let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[4]));
+        let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[1]));
         let series = entries.into_iter().chain(work).map(|(name, probe, color)| Series {
             name: name.into(),
             probe: Probe::Scene(probe),
@@ -189,7 +187,7 @@ impl App {
             append("   ", self.palette.ink);
         }
         if self.playback.pinned.is_some() {
-            append("dashed:\u{a0}pinned", self.palette.muted);
+            append("broad\u{a0}and\u{a0}pale:\u{a0}pinned", self.palette.muted);
         }
         legend.wrap.max_rows = 2;
         ui.allocate_ui(vec2(ui.available_width(), 28.0), |ui| {
@@ -232,6 +230,9 @@ impl App {
             )),
             _ => None,
         };
+        // Rounding would otherwise be blown up to fill the plot.
+        let mut traces = chart.curves().filter_map(|curve| trace_in(&self.playback.snapshot.recording, scene, curve));
+        let is_flat = traces.all(|trace| trace.points.iter().all(|point| point.y.abs() < 1e-11));
         let plot = Plot::new(("plot", index))
             .height(ui.available_height().max(40.0))
             .allow_drag(false)
@@ -243,7 +244,7 @@ impl App {
             .x_grid_spacer(|input| round_marks(input, 4.0))
             .y_grid_spacer(|input| round_marks(input, 1.8))
             .include_y(0.0)
-            .include_y(1e-6)
+            .include_y(if is_flat { 1.0 } else { 0.0 })
             .set_margin_fraction(vec2(0.015, 0.08))
             .custom_x_axes(vec![
                 AxisHints::new_x()
@@ -304,9 +305,7 @@ impl App {
                 self.playback.pinned.as_ref().and_then(|pinned| trace_in(&pinned.snapshot.recording, scene, curve))
             {
                 plot.line(
-                    line(format!("{} (pinned)", series.name), &trace.points, series.color.faded(0.75))
-                        .width(1.25)
-                        .style(LineStyle::Dashed { length: 4.0 }),
+                    line(format!("{} (pinned)", series.name), &trace.points, series.color.faded(0.25)).width(5.0),
                 );
             }
             let Some([past, future]) = trace_in(recording, scene, curve).map(|trace| trace.split_at(time)) else {

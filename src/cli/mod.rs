@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "gui")]
 use crate::app::open_editor;
@@ -88,8 +88,20 @@ fn say(message: std::fmt::Arguments) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+/// Any word could be a scene to edit, so clap cannot tell that one was meant as a command.
+fn misspelt_command(word: &str) -> Option<String> {
+    let commands = Arguments::command();
+    let mut names = commands.get_subcommands().map(clap::Command::get_name);
+    let near = names.find(|name| strsim::damerau_levenshtein(name, word) == 1);
+    near.filter(|_| !Path::new(word).exists()).map(str::to_owned)
+}
+
 /// The `pivotlab` program.
 pub fn main() -> ExitCode {
+    if let Some(command) = std::env::args_os().nth(1).and_then(|word| misspelt_command(word.to_str()?)) {
+        say(format_args!("error: there is no such command or file; did you mean `pivotlab {command}`?"));
+        return ExitCode::from(Status::BadInput as u8);
+    }
     let arguments = Arguments::parse();
     let result = match arguments.command {
         Some(Command::Run(arguments)) => run::main(&arguments),

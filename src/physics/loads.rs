@@ -69,10 +69,14 @@ pub struct Force {
 }
 
 impl Force {
+    /// Whether it is the same for as long as it is on.
+    pub fn is_constant(&self) -> bool {
+        self.force.iter().chain([&self.torque]).all(|signal| matches!(signal, Signal::Constant(_)))
+    }
+
     /// Whether it is the same at all times, so that a body that it leaves at rest stays so.
     pub fn is_steady(&self) -> bool {
-        let is_constant = self.force.iter().chain([&self.torque]).all(|signal| matches!(signal, Signal::Constant(_)));
-        is_constant && self.key.is_none() && self.from <= 0.0 && self.until == f64::INFINITY
+        self.is_constant() && self.key.is_none() && self.from <= 0.0 && self.until == f64::INFINITY
     }
 
     /// Whether it acts in the stretch that begins `offset` after `step_start`. Comparing offsets, as

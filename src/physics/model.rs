@@ -2,7 +2,7 @@
 
 use super::island::Island;
 use super::ledger::Ledger;
-use super::{Activity, Body, BodyPair, Contact, Event, EventKind, Fault, Inputs, State, World};
+use super::{Activity, Body, BodyPair, Contact, Event, EventKind, Fault, Force, Inputs, State, World};
 use crate::geometry::{Frame, Vec3};
 
 /// Which side of an instant is meant.
@@ -85,11 +85,21 @@ impl<'a> Task<'a> {
         switches.filter(|&offset| offset > since).fold(self.world.settings.step, f64::min)
     }
 
-    /// Whether the island's loads stay as they are for as long as it does not move.
-    pub fn is_steady(&self) -> bool {
+    /// Whether no hand is on the island, and all of its forces pass a test.
+    fn has_only(&self, test: impl Fn(&Force) -> bool) -> bool {
         let moving = &self.island.bodies[..self.island.moving];
         self.inputs.grab.is_none_or(|grab| !moving.contains(&grab.body))
-            && moving.iter().all(|&body| self.world.bodies[body].forces.iter().all(|force| force.is_steady()))
+            && moving.iter().all(|&body| self.world.bodies[body].forces.iter().all(&test))
+    }
+
+    /// Whether the island's loads stay as they are for as long as it does not move.
+    pub fn is_steady(&self) -> bool {
+        self.has_only(Force::is_steady)
+    }
+
+    /// The same, but only from `offset` to the end of this step.
+    pub fn is_steady_from(&self, offset: f64) -> bool {
+        self.has_only(Force::is_constant) && self.next_switch(offset) == self.world.settings.step
     }
 
     pub fn event(&self, offset: f64, kind: EventKind, pair: BodyPair) -> Event {

@@ -41,7 +41,11 @@ impl Picture {
             let felt = self.felt(sample, &reading, selected);
             let is_explained = is_selected
                 || (loaded.len() <= MOST_EXPLAINED && sample.world.bodies[felt.body].radius * self.camera.scale > 9.0);
-            if is_explained && view.cones && view.coefficients {
+            if is_explained
+                && view.cones
+                && view.coefficients
+                && sample.world.coefficients(reading.pair).static_friction > 0.0
+            {
                 self.cone(sample, &reading, &felt);
             }
             if is_explained && view.axes {
@@ -56,6 +60,7 @@ impl Picture {
                     .iter()
                     .for_each(|&point| self.glyph(self.camera.to_screen(point), state, &felt, reading.slip));
                 if is_explained {
+                    reading.points.iter().for_each(|&point| self.keep_clear(self.camera.to_screen(point), 5.0));
                     self.label(felt.place - felt.normal * 9.0, -felt.normal, state_name(state), self.palette.ink);
                 }
             }

@@ -3,7 +3,7 @@
 use super::{Palette, Pen, Picture, figures, on_screen};
 use crate::geometry::{Frame, Vec2, perp};
 use crate::lab::Sample;
-use crate::physics::{Inputs, Signal};
+use crate::physics::Inputs;
 use crate::scene::{Color, Contents, Quantity};
 
 /// The length of the largest force's arrow, in screen points.
@@ -142,10 +142,10 @@ impl Picture {
                 (on_screen(push.force.normalize()) * 44.0, self.camera.to_screen(frame.position + push.arm));
             let (pen, is_on) = (Pen::new(self.palette.push(), 2.0), force.is_on(time, 0.0, inputs) && is_acting(&time));
             self.arrow(tip - span, span, if is_on { pen } else { pen.dashed() });
-            let is_constant = force.force.iter().all(|signal| matches!(signal, Signal::Constant(_)));
+
             let text = match &force.key {
                 Some(key) if !is_on => format!("hold {key}"),
-                _ if is_on || is_constant => figures::with_unit(push.force.norm(), 3, Quantity::Force),
+                _ if is_on || force.is_constant() => figures::with_unit(push.force.norm(), 3, Quantity::Force),
                 _ => String::new(),
             };
             self.label(tip - span, -span, text, pen.color);

@@ -1,13 +1,16 @@
 //! An impact taken apart on the canvas.
 
 use super::{Palette, Pen, Picture, figures, on_screen};
-use crate::geometry::{Frame, Vec2};
+use crate::geometry::{Bounds, Frame, Vec2, perp};
 use crate::physics::{BodyPair, Impact, World};
-use crate::scene::{Color, Quantity};
+use crate::scene::{Color, Contents, Quantity};
 
 /// The length of the three impulses laid end to end, and of the fastest velocity, in screen points.
-const IMPULSES: f64 = 170.0;
+const IMPULSES: f64 = 240.0;
 const FASTEST: f64 = 70.0;
+
+/// Room for labels between the body and its impulses, in screen points.
+const CLEARANCE: f64 = 150.0;
 
 pub struct Stage {
     pub name: &'static str,
@@ -33,30 +36,40 @@ pub fn stages(world: &World, pair: BodyPair, impact: &Impact, palette: &Palette)
 }
 
 impl Picture {
-    /// The impulses run tip to tail from the point of impact, so that they visibly sum to the whole.
-    pub fn impact(&mut self, world: &World, frames: &[Frame], pair: BodyPair, impact: &Impact) {
-        let (_, stages) = stages(world, pair, impact, self.palette);
+    /// The impulses run tip to tail beside the body, so that they visibly sum to the whole.
+    pub fn impact(&mut self, scene: &Contents, frames: &[Frame], pair: BodyPair, impact: &Impact) {
+        let world = &scene.world;
+        let (body, stages) = stages(world, pair, impact, self.palette);
         let scale = IMPULSES / stages.iter().map(|stage| stage.impulse.norm()).sum::<f64>();
-        let start = self.camera.to_screen(impact.point);
+        let point = self.camera.to_screen(impact.point);
+        let spans = stages.each_ref().map(|stage| on_screen(stage.impulse) * scale);
+        let chain = Bounds::around([Vec2::zeros(), spans[0], spans[0] + spans[1], spans.iter().sum()]);
+        let (middle, reach) =
+            (self.camera.to_screen(frames[body].position).x, world.bodies[body].radius * self.camera.scale + CLEARANCE);
+        let x =
+            if middle < 0.6 * self.camera.size.x { middle + reach - chain.min.x } else { middle - reach - chain.max.x };
+        let start = Vec2::new(x, point.y)
+            .inf(&(self.camera.size - chain.max.add_scalar(24.0)))
+            .sup(&(-chain.min).add_scalar(24.0));
         let mut tail = start;
-        for (index, stage) in stages.iter().enumerate().filter(|(_, stage)| stage.impulse != Vec2::zeros()) {
-            let span = on_screen(stage.impulse) * scale;
+        for (number, (stage, span)) in
+            (1..).zip(stages.iter().zip(spans)).filter(|(_, (_, span))| *span != Vec2::zeros())
+        {
             self.arrow(tail, span, Pen::new(stage.color, 2.5));
-            let (place, away) = if index == 2 {
-                (tail + span, span)
-            } else {
-                (tail + span / 2.0, Vec2::new(span.x, 0.2 * span.x.abs() + 1e-3))
-            };
+            // The label goes on the outside of the chain.
+            let (place, across) = (tail + span / 2.0, perp(span));
+            let away = across * across.dot(&(place - start - spans.iter().sum::<Vec2>() / 2.0)).signum();
             self.label(
                 place,
                 away,
-                format!("{} {} N·s", stage.name, figures::significant(stage.impulse.norm(), 3)),
+                format!("{number}. {} {} N·s", stage.name, figures::significant(stage.impulse.norm(), 3)),
                 stage.color,
             );
             tail += span;
         }
         self.line([start, tail], Pen::new(self.palette.muted, 1.0).dashed());
-        self.circle(start, 4.0, self.palette.paper, Pen::new(self.palette.ink, 1.5));
+        self.arrow(point, (tail - start) * 0.3, Pen::new(self.palette.muted, 1.5));
+        self.circle(point, 4.0, self.palette.paper, Pen::new(self.palette.ink, 1.5));
         let scale = FASTEST
             / impact.incoming.iter().chain(&impact.outgoing).map(|velocity| velocity.xy().norm()).fold(0.0, f64::max);
         for (side, body) in pair.both().into_iter().enumerate().filter(|(_, body)| world.bodies[*body].is_dynamic()) {
@@ -71,7 +84,11 @@ impl Picture {
                     self.label(
                         centre + end * scale,
                         end,
-                        format!("{word} {}", figures::with_unit(velocity.norm(), 3, Quantity::Speed)),
+                        format!(
+                            "{} {word} {}",
+                            scene.names.of(body),
+                            figures::with_unit(velocity.norm(), 3, Quantity::Speed)
+                        ),
                         self.palette.ink,
                     );
                 }

@@ -145,6 +145,11 @@ impl Picture {
         );
     }
 
+    /// Keeps later labels off a place.
+    pub fn keep_clear(&mut self, place: Vec2, radius: f64) {
+        self.taken.push(Bounds::around([place]).padded(radius));
+    }
+
     /// Text beside a place, on the side that `away` points to, and moved clear of other labels.
     pub fn label(&mut self, place: Vec2, away: Vec2, text: impl Into<String>, color: Color) {
         let text = text.into();

@@ -89,6 +89,12 @@ fn syntax_problem(text: &str, error: &toml_edit::TomlError) -> Problem {
     let offset = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
     let line = text[text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..].lines().next().unwrap_or_default();
     let mut problem = Problem::new(&Origin::File(offset), error.message().trim().replace('\n', "; "));
+    if line.contains(|letter: char| letter.is_whitespace() && !matches!(letter, ' ' | '\t')) {
+        return problem.fix("the line holds a no-break space or a lone carriage return; retype its spaces and its end");
+    }
+    if line.starts_with("```") {
+        return problem.fix("remove the ``` lines round the scene");
+    }
     let Some((key, value)) = line.split_once('=') else { return problem };
     problem = problem.at_key(key.trim().chars().take(60).collect::<String>());
     let value = value.split(" #").next().unwrap_or_default().trim();

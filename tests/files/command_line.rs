@@ -104,6 +104,7 @@ fn bad_usage_exits_2() {
         (&["run", SLIDE, "--set", "bodies.crat.mass=1"], "did you mean `crate`?"),
         (&["run", SLIDE, "--set", "parameters.nu=1"], "no parameter"),
         (&["run", SLIDE, "--set", "world.gravty=[0,0]"], "did you mean `gravity`?"),
+        (&["chek", SLIDE], "did you mean `pivotlab check`?"),
         (&["run", SLIDE, "--every", "0"], "more than zero"),
         (
             &["run", "scenes/growing-push.toml", "--set", "forces.0.force.x=sqrt(1-t)", "--events"],

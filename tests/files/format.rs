@@ -53,6 +53,8 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
         ("mass = '2 cm'", "measures a length"),
         ("mass = '1 + 2 kg'", "(1 + 2) kg"),
         ("mass = '2 theta'", "2*theta"),
+        ("mass\u{a0}= 1", "no-break space"),
+        ("angle = '-3*pi/4'", "-3*pi/4 rad"),
         ("mass = nan", "NaN"),
         ("mass = -1", "more than zero"),
         ("mass = 'sin(theta)'", "`sind`"),
@@ -68,6 +70,7 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
     }
     for (text, said) in [
         ("", "empty"),
+        (&format!("parameters.a = 30\n{BALL}angle = 'a'\nmass = '2 + sin(a)'"), "`sind`"),
         ("format = 2\nwarp = 9", "newer"),
         ("parameters = { a = 'b', b = 'a' }", "circle"),
         (&format!("{BALL}{BALL}"), "already named"),

@@ -15,6 +15,32 @@ fn an_elastic_ball_wedged_between_walls_is_stopped_and_flagged() {
 }
 
 #[test]
+fn an_elastic_ball_with_a_hair_of_room_ends_in_bounded_work() {
+    let mut sketch = Sketch::new(0.2);
+    sketch.surface(0.0, 0.0, 1.0).plane("left").at(-0.5 - 1e-8, 0.0).angle(-90.0);
+    sketch.plane("right").at(0.5, 0.0).angle(90.0);
+    sketch.ball("ball", 0.5).at(0.0, 10.0).moving(3.0, 0.0);
+    let (worst, _) = Extremes::of(&sketch.scene());
+    assert!(worst.keeps_energy() && worst.was_approximate, "{worst:?}");
+}
+
+#[test]
+fn a_row_of_dominoes_too_long_to_be_exact_still_falls_and_keeps_its_ledger() {
+    let mut sketch = Sketch::new(8.0);
+    sketch.world("friction_rule = 'max'").surface(0.2, 0.15, 0.2).plane("floor").surface(0.8, 0.7, 0.2);
+    for index in 0..45 {
+        sketch.block(&format!("d{index}"), 0.08, 0.5).at(0.3 * f64::from(index), 0.25).spin(if index == 0 {
+            -6.0
+        } else {
+            0.0
+        });
+    }
+    let (worst, run) = Extremes::of(&sketch.scene());
+    assert!(worst.keeps_energy() && worst.was_approximate, "{worst:?}");
+    assert!(run.probe("d44.angle").unwrap() < -60.0);
+}
+
+#[test]
 fn a_box_jams_in_a_narrowing_gap() {
     for (friction, restitution, tilt) in
         [(0.0, 0.0, 0.0), (0.5, 0.5, 0.0), (1.5, 0.9, 3.0), (0.3, 0.2, -7.0), (0.1, 0.8, 1.0)]

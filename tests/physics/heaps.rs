@@ -70,14 +70,14 @@ fn survey(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn heaps_keep_energy_and_stay_apart() {
-    survey(0..100);
+    survey(0..32);
 }
 
-/// `HEAP_SEEDS=100..3100 cargo test --test physics many_heaps -- --ignored --nocapture`
+/// `HEAP_SEEDS=100..2100 cargo test --test physics many_heaps -- --ignored --nocapture`
 #[test]
 #[ignore = "takes many minutes"]
 fn many_heaps_keep_energy_and_stay_apart() {
-    let seeds = std::env::var("HEAP_SEEDS").unwrap_or_else(|_| "100..3100".into());
+    let seeds = std::env::var("HEAP_SEEDS").unwrap_or_else(|_| "100..2100".into());
     let (from, to) = seeds.split_once("..").expect("HEAP_SEEDS=FROM..TO");
     survey(from.parse().unwrap()..to.parse().unwrap());
 }

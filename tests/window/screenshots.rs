@@ -19,6 +19,6 @@ fn screenshots_are_taken() {
     take("editor.png", false, "corner-pivot", &["k", "Escape"]);
     take("cone.png", true, "corner-lets-go", &["k"]);
     take("free-body.png", false, "ladder", &["Next", "Next", "Next", "period"]);
-    take("impact.png", true, "corner-pivot", &["i", "i", "i"]);
+    take("impact.png", true, "three-stages", &["i"]);
     take("prediction.png", false, "bouncing-balls", &["Next", "Prior"]);
 }

@@ -2,7 +2,7 @@
 
 use super::Drag;
 use crate::app::{App, Picked};
-use crate::edit::{Item, draw_handles};
+use crate::edit::{Item, draw_handles, handles};
 use crate::geometry::{Frame, Vec2};
 use crate::lab::Sample;
 use crate::physics::{Event, Inputs};
@@ -22,13 +22,21 @@ impl App {
             picture.pinned_paths(&pinned.snapshot.recording);
         }
         picture.bodies(contents, &frames, &colors);
-        picture.paths(contents, &self.playback.snapshot.recording, time);
+        // An impact's arrows need the room.
+        if !matches!(self.picked, Some(Picked::Event(Event { impact: Some(_), .. }))) {
+            picture.paths(contents, &self.playback.snapshot.recording, time);
+        }
         if time == 0.0 {
             picture.overlaps(contents, &frames);
         }
         self.draw_selection(&mut picture, &frames);
         for (index, mark) in contents.marks.iter().enumerate() {
             picture.mark(mark, self.session.selection.contains(&Item::Mark(index)));
+        }
+        if self.shows_handles() {
+            for (_, place) in handles(contents, &self.session.selection, picture.camera.scale.recip()) {
+                picture.keep_clear(picture.camera.to_screen(place), 7.0);
+            }
         }
         self.draw_reasons(&mut picture, &frames);
         picture.names_and_velocities(contents, &frames, &colors);
@@ -62,7 +70,7 @@ impl App {
         };
         let sample = Sample { world: &still.scene.0.world, state: &still.state };
         if let Some(Picked::Event(Event { pair, impact: Some(impact), .. })) = &self.picked {
-            return picture.impact(sample.world, frames, *pair, impact);
+            return picture.impact(&scene.0, frames, *pair, impact);
         }
         let explained = match &self.picked {
             Some(Picked::Contact(pair) | Picked::Event(Event { pair, .. })) if selected.is_empty() => {

@@ -11,7 +11,7 @@ pub const UNIT_WIDTH: f32 = 32.0;
 /// A value as a field shows it: a formula as typed, and a number without its last few digits.
 pub fn shown(node: &Node) -> String {
     match &node.content {
-        Content::Number(number) => figures::significant(*number, 7),
+        Content::Number(number) => figures::significant(*number, 6),
         Content::Text(text) => text.clone(),
         _ => String::new(),
     }
@@ -70,6 +70,9 @@ impl Entry<'_> {
         let mut output =
             field.id(self.id).hint_text(self.hint).desired_width(self.width - 8.0).margin(vec2(4.0, 3.0)).show(ui);
         let response = output.response.response.clone().accessible_name(self.name);
+        if !self.is_paragraph && output.galley.size().x > self.width - 8.0 {
+            response.clone().on_hover_text(&text);
+        }
         if response.has_focus() {
             if !had_focus && !self.is_paragraph {
                 // Typing replaces the whole value, as in a spreadsheet.

@@ -217,25 +217,30 @@ impl App {
             "during" => ["from", "until"],
             _ => ["x", "y"],
         };
-        let row = labelled(ui, name, field.key.help, |ui| {
-            let width = (ui.available_width() - UNIT_WIDTH - 4.0) / 2.0;
-            let mut changed = None;
-            for (axis, (text, hint)) in texts.into_iter().zip(hints).enumerate() {
-                let (hint, id) = (if text.is_some() { hint } else { MIXED.into() }, field.id().with((name, axis)));
-                let entry = Entry {
-                    id,
-                    name: &format!("{name} {}", parts[axis]),
-                    text: text.unwrap_or_default(),
-                    hint,
-                    width,
-                    is_paragraph: false,
-                };
-                changed = entry.show(ui).map(|text| (axis, text)).or(changed);
-            }
-            entry::unit(ui, field.quantity.symbol());
-            changed
-        });
-        row.1
+        // Formulas need a row each.
+        let is_stacked = texts.iter().flatten().any(|text| text.chars().count() > 11);
+        let mut changed = None;
+        for axes in if is_stacked { [&[0][..], &[1]].to_vec() } else { vec![&[0, 1][..]] } {
+            let label = if is_stacked { format!("{name} {}", parts[axes[0]]) } else { name.to_owned() };
+            labelled(ui, &label, field.key.help, |ui| {
+                let width = (ui.available_width() - UNIT_WIDTH + 4.0) / axes.len() as f32 - 4.0;
+                for &axis in axes {
+                    let (text, id) = (texts[axis].clone(), field.id().with((name, axis)));
+                    let hint = if text.is_some() { hints[axis].clone() } else { MIXED.into() };
+                    let entry = Entry {
+                        id,
+                        name: &format!("{name} {}", parts[axis]),
+                        text: text.unwrap_or_default(),
+                        hint,
+                        width,
+                        is_paragraph: false,
+                    };
+                    changed = entry.show(ui).map(|text| (axis, text)).or(changed.take());
+                }
+                entry::unit(ui, field.quantity.symbol());
+            });
+        }
+        changed
     }
 
     fn vector_row(&mut self, ui: &mut Ui, field: Field) {

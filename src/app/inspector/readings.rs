@@ -162,7 +162,29 @@ impl App {
         );
         note(ui, format!("At {:.6} s. {meaning}", event.time));
         match &event.impact {
-            Some(impact) => self.impact_readings(ui, scene, event.pair, impact),
+            Some(impact) => {
+                let shares_a_body = |other: &Event| {
+                    other.pair != event.pair
+                        && other
+                            .pair
+                            .both()
+                            .into_iter()
+                            .any(|body| event.pair.contains(body) && scene.0.world.bodies[body].is_dynamic())
+                };
+                if self
+                    .playback
+                    .snapshot
+                    .recording
+                    .events()
+                    .any(|other| other.time == event.time && other.impact.is_some() && shares_a_body(other))
+                {
+                    note(
+                        ui,
+                        "Other impacts strike these bodies at the same instant. The impulses below are this pair's alone; the velocities going out follow from all of them.",
+                    );
+                }
+                self.impact_readings(ui, scene, event.pair, impact);
+            }
             None => self.pair_readings(ui, event.pair),
         }
     }

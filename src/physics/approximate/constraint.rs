@@ -25,6 +25,8 @@ pub struct Mover {
     /// Since the step began.
     pub displacement: Vec3,
     pub inverse_mass: Vec3,
+    /// What the applied loads added to the velocity in the latest half substep.
+    pub kick: Vec3,
 }
 
 /// A direction in which the contact pushes.
@@ -40,6 +42,8 @@ struct Axis {
     total: f64,
     /// As the substep began.
     earlier_speed: f64,
+    /// The impulse and the speed at the drift.
+    halfway: Option<[f64; 2]>,
 }
 
 struct Point {
@@ -72,7 +76,8 @@ pub struct Constraint {
 impl Axis {
     fn new(arms: [Vec2; 2], direction: Vec2, movers: [&Mover; 2], guess: f64) -> Self {
         let jacobian = [direction.push(cross(arms[0], direction)), -direction.push(cross(arms[1], direction))];
-        let mut axis = Self { jacobian, mobility: 0.0, impulse: 0.0, guess, total: 0.0, earlier_speed: 0.0 };
+        let mut axis =
+            Self { jacobian, mobility: 0.0, impulse: 0.0, guess, total: 0.0, earlier_speed: 0.0, halfway: None };
         axis.mobility = axis.mobility_with(&axis, movers);
         axis
     }
@@ -107,7 +112,14 @@ impl Axis {
     fn finish(&mut self, slots: [usize; 2], movers: &[Mover]) -> f64 {
         self.total += self.impulse;
         self.guess = self.impulse;
-        -0.5 * self.impulse * (self.earlier_speed + self.speed(slots, movers))
+        let speed = self.speed(slots, movers);
+        let Some([first, middle]) = self.halfway.take() else {
+            return -0.5 * self.impulse * (self.earlier_speed + speed);
+        };
+        // Each half's impulse meets its own mean speed. The first also changes how far the drift falls.
+        let (second, kick) =
+            (self.impulse - first, (0..2).map(|side| self.jacobian[side].dot(&movers[slots[side]].kick)).sum::<f64>());
+        -0.5 * (first * (self.earlier_speed + middle - kick) + second * (middle + speed + kick))
     }
 }
 
@@ -180,6 +192,11 @@ impl Constraint {
         self.axes().for_each(|axis| (axis.impulse, axis.earlier_speed) = (0.0, axis.speed(slots, movers)));
     }
 
+    pub fn note_halfway(&mut self, movers: &[Mover]) {
+        let slots = self.slots;
+        self.axes().for_each(|axis| axis.halfway = Some([axis.impulse, axis.speed(slots, movers)]));
+    }
+
     /// Gives half of the last substep's impulses.
     pub fn warm_start(&mut self, movers: &mut [Mover]) {
         let slots = self.slots;
@@ -194,17 +211,21 @@ impl Constraint {
     }
 
     /// Takes back part of any overlap by moving the bodies. Doing it through their velocities would
-    /// feed the next substep's first guess, and set a tall pile swaying.
-    pub fn mend(&self, movers: &mut [Mover], substep: f64) {
+    /// feed the next substep's first guess, and set a tall pile swaying. Returns the work done in
+    /// lifting them, which gives back what was lost as they sank.
+    pub fn mend(&self, movers: &mut [Mover], substep: f64, gravity: Vec2) -> f64 {
+        let mut work = 0.0;
         for Point { gap, axis, .. } in &self.points {
             let depth = -(gap + axis.travel(self.slots, movers) + self.slop);
             if depth > 0.0 {
                 let shift = (MENDING * depth).min(FASTEST_MENDING * substep) / axis.mobility;
                 for (slot, jacobian) in self.slots.into_iter().zip(axis.jacobian) {
                     movers[slot].displacement += jacobian.component_mul(&movers[slot].inverse_mass) * shift;
+                    work -= if movers[slot].inverse_mass.x > 0.0 { gravity.dot(&jacobian.xy()) * shift } else { 0.0 };
                 }
             }
         }
+        work
     }
 
     fn friction_limit(&self) -> f64 {

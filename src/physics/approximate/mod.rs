@@ -56,6 +56,7 @@ impl<'a> Sweeper<'a> {
         let mover = |(slot, frame): (usize, &crate::geometry::Frame)| Mover {
             velocity: frame.velocity,
             displacement: Vec3::zeros(),
+            kick: Vec3::zeros(),
             inverse_mass: task.body(slot).inverse_mass,
         };
         let movers: Vec<Mover> = start.frames.iter().enumerate().map(mover).collect();
@@ -71,7 +72,8 @@ impl<'a> Sweeper<'a> {
             let is_pushed = !self.task.body(slot).forces.is_empty() || self.task.inputs.grab.is_some();
             let frame = if is_pushed { start.displaced(mover.displacement, mover.velocity) } else { start };
             let applied = self.task.applied(slot, &frame, offset, offset)?;
-            mover.velocity += applied.acceleration * (0.5 * self.substep);
+            mover.kick = applied.acceleration * (0.5 * self.substep);
+            mover.velocity += mover.kick;
             self.ledger += applied.power * (0.5 * self.substep);
         }
         self.constraints.iter_mut().for_each(|constraint| constraint.warm_start(&mut self.movers));
@@ -86,7 +88,10 @@ impl<'a> Sweeper<'a> {
             self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
         }
         self.movers.iter_mut().for_each(|mover| mover.displacement += mover.velocity * self.substep);
-        self.constraints.iter().for_each(|constraint| constraint.mend(&mut self.movers, self.substep));
+        for constraint in &mut self.constraints {
+            constraint.note_halfway(&self.movers);
+            self.ledger.impact -= constraint.mend(&mut self.movers, self.substep, self.task.world.settings.gravity);
+        }
         self.kick(offset + self.substep)?;
         for _ in 0..VELOCITY_SWEEPS {
             self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));

@@ -31,8 +31,8 @@ use line::Line;
 /// Rows that the direct solver may work through for one island in one step.
 const BUDGET: usize = 5_000_000;
 
-/// What a substep costs in that budget for each body and pair, besides its solves.
-const SUBSTEP_COST: usize = 4;
+/// What a substep costs in that budget besides its solves: this much, and 4 for each body and pair.
+const SUBSTEP_COST: usize = 200;
 
 /// Times that an instant is gone through again after stopping a motion that was about to end.
 const MOST_CAPTURES: usize = 3;
@@ -135,7 +135,7 @@ impl Solver<'_> {
             if self.now >= last && is_over {
                 return Ok(());
             }
-            self.spend(SUBSTEP_COST * (self.task.island.moving + self.task.island.pairs.len()))?;
+            self.spend(SUBSTEP_COST + 4 * (self.task.island.moving + self.task.island.pairs.len()))?;
         }
     }
 
@@ -171,17 +171,15 @@ impl Solver<'_> {
             body.fastest_point(self.out.frames[slot].velocity) < 1e-2 * self.still()
                 && body.fastest_point(self.out.accelerations[slot]) < 1e-11 * self.acceleration_scale
         };
-        if !(0..self.task.island.moving).all(is_still) {
+        if !(0..self.task.island.moving).all(is_still) || !self.task.is_steady_from(self.now) {
             return false;
         }
         for slot in 0..self.task.island.moving {
             self.out.frames[slot].velocity = Vec3::zeros();
             self.out.accelerations[slot] = Vec3::zeros();
         }
-        if !self.task.is_steady() {
-            return false;
-        }
-        if self.task.world.settings.sleep && self.out.activity == Activity::Exact {
+
+        if self.task.world.settings.sleep && self.task.is_steady() && self.out.activity == Activity::Exact {
             self.out.activity = Activity::Asleep;
         }
         true

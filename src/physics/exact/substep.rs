@@ -217,7 +217,7 @@ impl Solver<'_> {
     fn wiggle(&self, length: f64) -> Result<f64, Halt> {
         let mut worst = 0.0_f64;
         for slot in (0..self.task.island.moving)
-            .filter(|&slot| self.task.body(slot).forces.iter().any(|force| !force.is_steady()))
+            .filter(|&slot| self.task.body(slot).forces.iter().any(|force| !force.is_constant()))
         {
             let at = |share: f64| {
                 self.task

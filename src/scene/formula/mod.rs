@@ -62,7 +62,9 @@ impl Formula {
             }
             measure = (unit.quantity == Quantity::Angle).then_some(Measure::Degrees);
         }
-        if quantity == Quantity::Angle && measure == Some(Measure::Radians) {
+        if quantity == Quantity::Angle
+            && (measure == Some(Measure::Radians) || (unit.is_none() && syntax.is_multiple_of_pi()))
+        {
             let formula = if syntax.is_sum() { format!("({text})") } else { text.to_owned() };
             return Err(Problem::plain(format!("`{text}` is in radians, but angles are in degrees"))
                 .fix(format!("write \"{formula} rad\"")));

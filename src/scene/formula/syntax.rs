@@ -28,6 +28,20 @@ pub enum Syntax<'a> {
 }
 
 impl Syntax<'_> {
+    /// As in `-3*pi/4`, which no one means in degrees.
+    pub fn is_multiple_of_pi(&self) -> bool {
+        match self {
+            Self::Name(name) => matches!(*name, "pi" | "π"),
+            Self::Brackets(inner) | Self::Negative(inner) => inner.is_multiple_of_pi(),
+            Self::Operation(operator, sides) => match (operator, &**sides) {
+                (Operator::Multiply, [Self::Number(_) | Self::Negative(_), side])
+                | (Operator::Multiply | Operator::Divide, [side, Self::Number(_)]) => side.is_multiple_of_pi(),
+                _ => false,
+            },
+            Self::Number(_) | Self::Call(..) => false,
+        }
+    }
+
     pub fn is_sum(&self) -> bool {
         matches!(self, Self::Operation(Operator::Add | Operator::Subtract, _))
     }

@@ -1,11 +1,11 @@
 //! Parameters and `g`, each worked out when it is first needed, so that their order is free.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::fields::{self, Fields};
 use crate::scene::error::Problem;
-use crate::scene::formula::{self, Known, Scope};
+use crate::scene::formula::{self, Known, Measure, Scope};
 use crate::scene::keys::{self, Range};
 use crate::scene::{Content, Node, Quantity, limits};
 
@@ -20,6 +20,8 @@ pub struct Parameter {
 pub struct Parameters<'a> {
     tree: &'a Node,
     nodes: HashMap<&'a str, &'a Node>,
+    /// Those that are a body's whole angle, and so must be in degrees.
+    angles: HashSet<&'a str>,
     known: RefCell<HashMap<String, Known>>,
     /// Those being worked out, outermost first.
     pending: RefCell<Vec<String>>,
@@ -49,7 +51,12 @@ impl<'a> Parameters<'a> {
                 nodes.insert(entry.key.as_str(), &entry.value);
             }
         }
-        Ok(Self { tree, nodes, known: RefCell::default(), pending: RefCell::default() })
+        let bodies = tree.get(keys::BODIES).filter(|_| !nodes.is_empty()).map_or(&[][..], Node::items);
+        let angles = bodies
+            .iter()
+            .filter_map(|body| Some(body.get(keys::ANGLE.name)?.text()?.trim_matches([' ', '-'])))
+            .collect();
+        Ok(Self { tree, nodes, angles, known: RefCell::default(), pending: RefCell::default() })
     }
 
     /// All of them, in the file's order.
@@ -124,7 +131,8 @@ impl Scope for Parameters<'_> {
             }
             pending.push(name.to_owned());
         }
-        let known = self.work_out(name);
+        let in_use = self.angles.contains(name).then_some(Measure::Degrees);
+        let known = self.work_out(name).map(|known| Known { measure: known.measure.or(in_use), ..known });
         self.pending.borrow_mut().pop();
         self.known.borrow_mut().extend(known.iter().map(|known| (name.to_owned(), *known)));
         known
