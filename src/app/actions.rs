@@ -1,8 +1,6 @@
-//! What each command does, and the keys that call for them.
+//! What each command does.
 
-use egui::{Event, Key, Modifiers};
-
-use super::command::{self, Command};
+use super::command::Command;
 use super::files::{Purpose, Replacement};
 use super::status::Notice;
 use super::{App, Picked};
@@ -64,7 +62,7 @@ impl App {
             Save => self.save(None),
             SaveAs => self.choose_path(Purpose::Save(None)),
             SaveAsTest => self.choose_path(Purpose::SaveTest),
-            ExportPlots => self.choose_path(Purpose::Table(super::plots::charts(&scene.0, self.palette))),
+            ExportPlots => self.choose_path(Purpose::Table(super::charts::charts(&scene.0, self.palette))),
             Undo => self.session.undo(),
             Redo => self.session.redo(),
             Cut => [Copy, Delete].into_iter().for_each(|command| self.run(command)),
@@ -179,7 +177,7 @@ impl App {
         self.edit("view", |scene| fields::set(scene, &[Section::View], key, &|_| value.clone()));
     }
 
-    fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: &str) {
         self.edit("paste", |scene| clipboard::paste(scene, text));
     }
 
@@ -260,78 +258,5 @@ impl App {
                     Some(Notice::plain(format!("There is no {} to go to.", kind.map_or("event", EventKind::name))))
             }
         }
-    }
-
-    pub(super) fn read_keys(&mut self) {
-        let context = self.context.clone();
-        if self.files.is_asking() || self.help.search.is_some() {
-            return;
-        }
-        let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
-        let held = self.held_force_keys(is_typing);
-        let is_in_menu = egui::Popup::is_any_open(&context);
-        for event in context.input(|input| input.events.clone()) {
-            match event {
-                Event::Key { key: Key::Escape, pressed: true, .. }
-                    if self.session.is_in_gesture() || self.canvas.is_dragging() =>
-                {
-                    self.abandon_gesture()
-                }
-                _ if self.canvas.is_dragging() || self.session.is_in_gesture() => {}
-                Event::Copy if !is_typing => self.run(Command::Copy),
-                Event::Cut if !is_typing => self.run(Command::Cut),
-                Event::Paste(text) if !is_typing => self.paste(&text),
-                Event::Key { key, pressed: true, modifiers, .. } => {
-                    let navigates = matches!(
-                        key,
-                        Key::Space
-                            | Key::Enter
-                            | Key::Escape
-                            | Key::ArrowLeft
-                            | Key::ArrowRight
-                            | Key::ArrowUp
-                            | Key::ArrowDown
-                    );
-                    let edits_text = !modifiers.command || matches!(key, Key::A | Key::Z | Key::Y);
-                    let is_taken = (is_typing && edits_text)
-                        || (navigates && (has_focus || is_in_menu))
-                        || (held.contains(&key) && !modifiers.command);
-                    if let Some(command) = command_for(key, modifiers).filter(|_| !is_taken) {
-                        context.input_mut(|input| input.consume_key(modifiers, key));
-                        self.run(command);
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Tells the run which of its forces' keys are down, and returns all of them while it plays.
-    fn held_force_keys(&mut self, is_typing: bool) -> Vec<Key> {
-        let scene = self.scene();
-        let names = scene.0.world.bodies.iter().flat_map(|body| &body.forces).filter_map(|force| force.key.as_ref());
-        let named = |name: &String| Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
-        let keys: Vec<(&String, Key)> = names
-            .filter(|_| self.playback.is_playing && !is_typing)
-            .filter_map(|name| Some((name, named(name)?)))
-            .collect();
-        let down = keys.iter().filter(|(_, key)| self.context.input(|input| input.key_down(*key)));
-        self.playback.live.held_keys = down.map(|(name, _)| (*name).clone()).collect();
-        keys.into_iter().map(|(_, key)| key).collect()
-    }
-}
-
-fn command_for(key: Key, modifiers: Modifiers) -> Option<Command> {
-    match (key, modifiers.command) {
-        (Key::Backspace, false) => Some(Command::Delete),
-        (Key::Plus, false) => Some(Command::ZoomIn),
-        (Key::Y, true) => Some(Command::Redo),
-        // The window turns these into clipboard events and its own zoom.
-        (Key::C | Key::X | Key::V | Key::Equals | Key::Minus, true) => None,
-        _ => command::all().find(|command| {
-            command
-                .shortcut()
-                .is_some_and(|shortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers))
-        }),
     }
 }

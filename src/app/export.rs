@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::plots::{Chart, trace_in};
+use super::charts::{Chart, trace_in};
 use crate::geometry::Vec2;
 use crate::lab::table::{Number, text_cell};
 use crate::lab::{Cursor, Recording, Runner, files, state_at};

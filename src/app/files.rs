@@ -5,9 +5,9 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use egui::{Id, Key, Modal, RichText, Ui, ViewportCommand};
 
+use super::charts::Chart;
 use super::dialogs::{self, Answer, Kind, Request};
 use super::export::Runs;
-use super::plots::Chart;
 use super::status::Notice;
 use super::{App, examples};
 use crate::lab::{self, Baseline, files};

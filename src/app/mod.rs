@@ -2,6 +2,7 @@
 
 mod actions;
 mod canvas;
+mod charts;
 mod command;
 mod dialogs;
 mod examples;
@@ -10,6 +11,7 @@ mod files;
 mod help;
 mod icons;
 mod inspector;
+mod keyboard;
 mod launch;
 mod log_panel;
 mod menus;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plots;
+use super::charts;
 use crate::geometry::Frame;
 use crate::lab::{Cursor, Curve, InputLog, Place, Prediction, Sample, Snapshot, Still};
 use crate::physics::{Event, EventKind, Inputs, Moment};
@@ -40,7 +40,7 @@ pub struct Playback {
 }
 
 fn curves_of(scene: &Scene) -> Vec<Curve> {
-    plots::charts(&scene.0, &Palette::LIGHT)
+    charts::charts(&scene.0, &Palette::LIGHT)
         .iter()
         .flat_map(|chart| chart.curves())
         .chain(path_curves(&scene.0))

@@ -2,8 +2,10 @@
 
 mod baseline;
 mod check;
+mod cursor;
 pub mod files;
 mod measure;
+#[cfg(feature = "gui")]
 mod prediction;
 mod recording;
 mod run;
@@ -12,8 +14,10 @@ mod trace;
 
 pub use baseline::{Baseline, Request};
 pub use check::{Finding, Report};
+pub use cursor::{Cursor, state_at};
 pub use measure::{ContactReading, Sample};
-pub use prediction::{Cursor, Prediction, Snapshot, Still, state_at};
+#[cfg(feature = "gui")]
+pub use prediction::{Prediction, Snapshot, Still};
 pub use recording::{InputLog, Recording};
 pub use run::{Event, Impulses, Place, Run, Runner};
 pub use trace::{Curve, Trace, TracePoint, thinned};

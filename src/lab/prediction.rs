@@ -8,44 +8,12 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::recording::{Batch, InputLog};
-use super::run::Place;
-use super::{Curve, Recording, Report, Runner};
-use crate::physics::{Event, Inputs, Moment, State, Stop};
+use super::{Cursor, Curve, Recording, Report, Runner, state_at};
+use crate::physics::{Inputs, State};
 use crate::scene::{Error, Scene};
 
 /// How long the solver works before it shows what it has, and looks for a newer scene.
 const BATCH_TIME: Duration = Duration::from_millis(2);
-
-/// An instant of a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cursor {
-    Time(f64),
-    /// One side of an event, to the bit.
-    Event {
-        time: f64,
-        step: u64,
-        stop: Stop,
-    },
-}
-
-impl Cursor {
-    pub fn at_event(event: &Event, moment: Moment) -> Self {
-        Self::Event { time: event.time, step: event.step, stop: Stop { offset: event.offset, moment } }
-    }
-
-    pub fn time(self) -> f64 {
-        match self {
-            Self::Time(time) | Self::Event { time, .. } => time,
-        }
-    }
-
-    fn step(self, scene: &Scene) -> u64 {
-        match self {
-            Self::Time(time) => Place::of(time, scene).steps,
-            Self::Event { step, .. } => step,
-        }
-    }
-}
 
 /// The run at a cursor.
 pub struct Still {
@@ -262,22 +230,5 @@ fn seek(shared: &Shared) -> Option<()> {
             board.still = still.or_else(|| board.still.take().filter(|old| old.generation == generation));
         });
         (shared.on_progress)();
-    }
-}
-
-/// Takes a runner on to a cursor, replaying what the user did.
-pub fn state_at(runner: &mut Runner, log: &InputLog, cursor: Cursor) -> Result<State, Error> {
-    let (step, mut events) = (cursor.step(&runner.scene), Vec::new());
-    loop {
-        runner.inputs = log.at(runner.state.steps);
-        if runner.state.steps >= step {
-            break;
-        }
-        runner.step(&mut events)?;
-        events.clear();
-    }
-    match cursor {
-        Cursor::Time(time) => runner.state_at(time, &mut events, &mut Vec::new()),
-        Cursor::Event { stop, .. } => runner.peek(stop, &mut events),
     }
 }

@@ -1,7 +1,7 @@
 //! An impact taken apart on the canvas.
 
 use super::{Palette, Pen, Picture, figures, on_screen};
-use crate::geometry::{Bounds, Frame, Vec2, perp};
+use crate::geometry::{Bounds, Frame, Vec2};
 use crate::physics::{BodyPair, Impact, World};
 use crate::scene::{Color, Contents, Quantity};
 
@@ -57,7 +57,8 @@ impl Picture {
         {
             self.arrow(tail, span, Pen::new(stage.color, 2.5));
             // The label goes on the outside of the chain.
-            let (place, across) = (tail + span / 2.0, perp(span));
+            let (place, across) =
+                (tail + span / 2.0, if span.y.abs() > 0.3 * span.x.abs() { Vec2::x() } else { Vec2::y() });
             let away = across * across.dot(&(place - start - spans.iter().sum::<Vec2>() / 2.0)).signum();
             self.label(
                 place,

@@ -13,6 +13,7 @@ mod elasticity;
 mod forces;
 mod friction;
 mod impact;
+mod joint_impact;
 mod line;
 mod pivot;
 mod report;
