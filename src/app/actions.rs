@@ -2,6 +2,7 @@
 
 use super::command::Command;
 use super::files::{Purpose, Replacement};
+use super::inspector::Tab;
 use super::status::Notice;
 use super::{App, Picked};
 use crate::edit::tools::Tool;
@@ -24,6 +25,7 @@ impl App {
             Follow => self.session.scene().0.view.follow.is_some() || !self.session.selected_bodies().is_empty(),
             PlaceAtCentre => !matches!(self.tool, Tool::Select | Tool::Pan),
             StartFromHere => self.playback.time() > 0.0,
+            StopComparing => self.session.scene().0.rivals().next().is_some(),
             _ => true,
         }
     }
@@ -41,6 +43,10 @@ impl App {
             Command::Theme(theme) => self.preferences.theme == theme,
             Command::Loop => self.playback.is_looping,
             Command::Pin => self.playback.pinned.is_some(),
+            Command::UseModel(variant) => scene.variant() == variant,
+            Command::CompareWith(variant) => scene.view.compare.contains(&variant),
+            Command::CompareAsGhosts => scene.view.compares_as_ghosts,
+            Command::ShowMaterials => self.side_tab == Tab::Materials,
             _ => return None,
         })
     }
@@ -100,7 +106,7 @@ impl App {
             Use(tool) => {
                 self.tool = tool;
                 // Bodies are drawn where they start, so that is what must be on screen.
-                if matches!(tool, Tool::Plane | Tool::Box | Tool::Sphere | Tool::Force) {
+                if !matches!(tool, Tool::Select | Tool::Pan | Tool::Mark(_)) {
                     self.playback.pause_at(0.0);
                 }
             }
@@ -157,6 +163,12 @@ impl App {
                 self.scrub_to(0.0);
             }
             Pin => self.playback.toggle_pin(),
+            UseModel(variant) => self.use_variant(variant),
+            CompareModels | CompareCorrection | CompareWith(_) | StopComparing => self.compare(command),
+            CompareAsGhosts => {
+                self.set_view(&keys::COMPARE_AS, (!scene.0.view.compares_as_ghosts).then(|| "ghosts".into()))
+            }
+            ShowMaterials => self.side_tab = if self.side_tab == Tab::Materials { Tab::Scene } else { Tab::Materials },
             AddPlot => self.add_plot(self.likely_probe(&scene)),
             AddCheck => self.add_check(self.likely_probe(&scene)),
             Search => self.help.search = Some(Default::default()),
@@ -173,7 +185,7 @@ impl App {
         self.playback.pause_at(time);
     }
 
-    fn set_view(&mut self, key: &keys::Key, value: Option<Value>) {
+    pub(super) fn set_view(&mut self, key: &keys::Key, value: Option<Value>) {
         self.edit("view", |scene| fields::set(scene, &[Section::View], key, &|_| value.clone()));
     }
 

@@ -2,8 +2,9 @@
 
 use super::playback::translated;
 use crate::lab::{Curve, Recording, Trace};
-use crate::picture::Palette;
-use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, keys};
+use crate::physics::Body;
+use crate::picture::{Palette, Stroke};
+use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, Variant, keys};
 
 const MOST_SPEEDS: usize = 8;
 
@@ -12,6 +13,15 @@ pub struct Series {
     pub name: String,
     pub probe: Probe,
     pub color: Color,
+    /// The model that it is run under, if the scene compares several.
+    pub variant: Option<Variant>,
+    pub stroke: Stroke,
+}
+
+impl Series {
+    fn new(name: String, probe: Probe, color: Color) -> Self {
+        Self { name, probe, color, variant: None, stroke: Stroke::Solid }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,26 +68,27 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
             ("impact loss", SceneProbe::Impact, palette.hues[6]),
             ("total", SceneProbe::Total, palette.ink),
         ];
-        let has_work = scene.world.bodies.iter().any(|body| !body.forces.is_empty());
+        let any = |test: fn(&Body) -> bool| scene.world.bodies.iter().any(test);
+        let has_work = any(|body| !body.forces.is_empty() || body.surface_speed != 0.0 || body.material.kick > 0.0);
         let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[1]));
-        let series = entries.into_iter().chain(work).map(|(name, probe, color)| Series {
-            name: name.into(),
-            probe: Probe::Scene(probe),
-            color,
-        });
+        let damping = any(|body| body.damping.max() > 0.0).then_some(("damping", SceneProbe::Damping, palette.hues[4]));
+        // The whole ledger, several times over, could not be read.
+        let entries = match scene.rivals().next() {
+            Some(_) => vec![("mechanical", SceneProbe::Mechanical, palette.ink)],
+            None => entries.into_iter().chain(damping).chain(work).collect(),
+        };
+        let series =
+            entries.into_iter().map(|(name, probe, color)| Series::new(name.into(), Probe::Scene(probe), color));
         charts.push(Chart {
-            title: "Energy".into(),
+            title: if scene.rivals().next().is_some() { "Mechanical energy" } else { "Energy" }.into(),
             against: Probe::TIME,
             series: series.collect(),
             source: Source::BuiltIn(&keys::ENERGY_PLOT),
         });
     }
     if scene.view.speed_plot {
-        let speed = |body: usize| Series {
-            name: scene.names.of(body).into(),
-            probe: Probe::Body(body, BodyProbe::Speed),
-            color: colors[body],
-        };
+        let speed =
+            |body: usize| Series::new(scene.names.of(body).into(), Probe::Body(body, BodyProbe::Speed), colors[body]);
         let series = scene.moving_bodies().take(MOST_SPEEDS).map(speed).collect();
         charts.push(Chart {
             title: "Speeds".into(),
@@ -95,14 +106,39 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
                 .into_iter()
                 .chain([5, 2, 0, 3, 1, 4, 6].map(|hue| palette.hue(hue)))
                 .find(|color| series.iter().all(|other| other.color != *color));
-            series.push(Series { name: scene.names.of_probe(probe), probe, color: color.unwrap_or(palette.muted) });
+            series.push(Series::new(scene.names.of_probe(probe), probe, color.unwrap_or(palette.muted)));
         }
         let untitled =
             || series.first().and_then(|series| series.name.rsplit('.').next()).unwrap_or("Plot").replace('_', " ");
         let title = if plot.title.is_empty() { untitled() } else { plot.title.clone() };
         charts.push(Chart { title, against: plot.against, series, source: Source::Listed(index) });
     }
+    if scene.rivals().next().is_some() {
+        charts.iter_mut().for_each(|chart| chart.series = under_each_variant(&chart.series, scene, palette));
+    }
     charts
+}
+
+/// A lone curve takes each model's colour. Several keep their own, and each model gets a stroke.
+fn under_each_variant(all: &[Series], scene: &Contents, palette: &Palette) -> Vec<Series> {
+    let variants = [scene.variant()].into_iter().chain(scene.rivals()).zip(Stroke::ALL);
+    let under = |(variant, stroke): (Variant, Stroke)| {
+        all.iter().map(move |series| match all.len() {
+            1 => Series {
+                name: variant.name().into(),
+                color: palette.variant(variant),
+                variant: Some(variant),
+                ..*series
+            },
+            _ => Series {
+                name: format!("{} ({})", series.name, variant.name()),
+                variant: Some(variant),
+                stroke,
+                ..*series
+            },
+        })
+    };
+    variants.flat_map(under).collect()
 }
 
 /// A curve of `scene` in a recording, which may be of another version of it.

@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use crate::edit::tools::Tool;
 use crate::physics::EventKind;
-use crate::scene::{MarkKind, keys};
+use crate::scene::{MarkKind, Variant, keys};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Direction {
@@ -64,6 +64,13 @@ pub enum Command {
     Loop,
     StartFromHere,
     Pin,
+    UseModel(Variant),
+    CompareModels,
+    CompareCorrection,
+    CompareWith(Variant),
+    CompareAsGhosts,
+    StopComparing,
+    ShowMaterials,
     AddPlot,
     AddCheck,
     Search,
@@ -82,39 +89,62 @@ pub struct Menu {
     pub groups: Vec<Group>,
 }
 
-pub const TOOLS: [Tool; 10] = [
-    Tool::Select,
-    Tool::Pan,
-    Tool::Plane,
-    Tool::Box,
-    Tool::Sphere,
-    Tool::Force,
-    Tool::Mark(MarkKind::Ruler),
-    Tool::Mark(MarkKind::Protractor),
-    Tool::Mark(MarkKind::Line),
-    Tool::Mark(MarkKind::Label),
+/// In groups, as the tool bar has them.
+pub const TOOLS: [&[Tool]; 4] = [
+    &[Tool::Select, Tool::Pan],
+    &[Tool::Box, Tool::Sphere, Tool::Force],
+    &[Tool::Plane, Tool::Segment, Tool::Curve, Tool::Belt, Tool::Trampoline],
+    &[
+        Tool::Mark(MarkKind::Ruler),
+        Tool::Mark(MarkKind::Protractor),
+        Tool::Mark(MarkKind::Line),
+        Tool::Mark(MarkKind::Label),
+    ],
 ];
+
+fn group(commands: &[Command]) -> Group {
+    Group { title: None, commands: commands.to_vec() }
+}
+
+fn submenu(title: &'static str, commands: &[Command]) -> Group {
+    Group { title: Some(title), commands: commands.to_vec() }
+}
+
+/// It has a button of its own, which names the model.
+pub fn model_menu() -> Menu {
+    use Command::*;
+    let groups = vec![
+        group(&Variant::ALL.map(UseModel)),
+        group(&[CompareModels, CompareCorrection]),
+        submenu("Compare with", &Variant::ALL.map(CompareWith)),
+        group(&[CompareAsGhosts, StopComparing]),
+    ];
+    Menu { title: "Model", groups }
+}
+
+pub fn all_menus() -> impl Iterator<Item = Menu> {
+    menus().into_iter().chain([model_menu()])
+}
 
 pub fn menus() -> Vec<Menu> {
     use Command::*;
-    let group = |commands: &[Command]| Group { title: None, commands: commands.to_vec() };
-    let submenu = |title, commands: &[Command]| Group { title: Some(title), commands: commands.to_vec() };
     let overlays: Vec<Command> = keys::VIEW_KEYS.iter().filter(|key| key.kind == keys::Kind::Flag).map(Show).collect();
     let examples: Vec<_> = super::examples::EXAMPLES.iter().enumerate().collect();
     let topics = examples
         .chunk_by(|a, b| a.1.topic == b.1.topic)
-        .map(|topic| group(&topic.iter().map(|(index, _)| Example(*index)).collect::<Vec<_>>()));
+        .map(|topic| submenu(topic[0].1.topic, &topic.iter().map(|(index, _)| Example(*index)).collect::<Vec<_>>()));
     let edit = vec![
         group(&[Undo, Redo]),
         group(&[Cut, Copy, Paste, Duplicate, Delete]),
         group(&[DropOntoSurface, TurnLeft, TurnRight]),
         submenu("Nudge", &[Direction::Left, Direction::Right, Direction::Up, Direction::Down].map(Nudge)),
         submenu("Select", &[SelectAll, Deselect, SelectNext, SelectPrevious]),
-        submenu("Tool", &[&TOOLS.map(Use)[..], &[PlaceAtCentre]].concat()),
+        submenu("Tool", &TOOLS.concat().into_iter().map(Use).chain([PlaceAtCentre]).collect::<Vec<_>>()),
         submenu("Snap", &[SnapToGrid, SnapToAngles, SnapToContact]),
     ];
     let view = vec![
         group(&[ZoomIn, ZoomOut, FitAll, Follow, SaveView]),
+        group(&[ShowMaterials]),
         submenu("Show", &overlays),
         submenu("Theme", &[ThemePreference::Light, ThemePreference::Dark, ThemePreference::System].map(Theme)),
         group(&[LargerText, SmallerText]),
@@ -139,7 +169,7 @@ pub fn menus() -> Vec<Menu> {
 }
 
 pub fn all() -> impl Iterator<Item = Command> {
-    menus().into_iter().flat_map(|menu| menu.groups).flat_map(|group| group.commands)
+    all_menus().flat_map(|menu| menu.groups).flat_map(|group| group.commands)
 }
 
 impl Command {
@@ -190,6 +220,10 @@ impl Command {
             Self::Use(Tool::Plane) => ("Plane tool", plain(Key::P)),
             Self::Use(Tool::Box) => ("Box tool", plain(Key::B)),
             Self::Use(Tool::Sphere) => ("Sphere tool", plain(Key::S)),
+            Self::Use(Tool::Segment) => ("Segment tool", plain(Key::G)),
+            Self::Use(Tool::Curve) => ("Curve tool", plain(Key::C)),
+            Self::Use(Tool::Belt) => ("Belt tool", shift(Key::B)),
+            Self::Use(Tool::Trampoline) => ("Trampoline tool", shift(Key::T)),
             Self::Use(Tool::Force) => ("Force tool", plain(Key::F)),
             Self::Use(Tool::Mark(MarkKind::Ruler)) => ("Ruler tool", plain(Key::R)),
             Self::Use(Tool::Mark(MarkKind::Protractor)) => ("Protractor tool", plain(Key::A)),
@@ -221,6 +255,15 @@ impl Command {
             Self::Loop => ("Loop", shift(Key::L)),
             Self::StartFromHere => ("Start from here", shift(Key::Home)),
             Self::Pin => ("Pin this run", control(Key::P)),
+            Self::UseModel(variant) => (variant.title(), None),
+            Self::CompareModels => ("Compare the three models", control(Key::M)),
+            Self::CompareCorrection => ("Compare the pivot correction on and off", both(Key::M)),
+            Self::CompareWith(variant) => {
+                (["With exact", "With heuristic", "With uncorrected", "With spring"][variant as usize], None)
+            }
+            Self::CompareAsGhosts => ("Compare as ghosts", None),
+            Self::StopComparing => ("Stop comparing", None),
+            Self::ShowMaterials => ("Materials tab", plain(Key::M)),
             Self::AddPlot => ("Add a plot", shift(Key::P)),
             Self::AddCheck => ("Add a check", shift(Key::C)),
             Self::Search => ("Find a command…", control(Key::K)),

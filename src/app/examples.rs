@@ -28,11 +28,21 @@ pub const EXAMPLES: &[Example] = &[
     example!("Friction", "stopping-distance"),
     example!("Friction", "growing-push"),
     example!("Friction", "rolling-race"),
+    example!("Friction", "three-crates"),
+    example!("Friction", "coulomb-and-viscous"),
+    example!("Friction", "key-push"),
     example!("Impacts", "bouncing-balls"),
     example!("Impacts", "three-stages"),
     example!("Impacts", "newtons-cradle"),
     example!("Impacts", "dominoes"),
     example!("Stacks", "overhang"),
+    example!("Surfaces", "three-balls"),
+    example!("Surfaces", "two-ramps"),
+    example!("Surfaces", "quartic-hills"),
+    example!("Surfaces", "belt-and-trampoline"),
+    example!("Game models", "corner-three-ways"),
+    example!("Game models", "bouncy-pad"),
+    example!("Game models", "spring-frequencies"),
 ];
 
 impl Example {

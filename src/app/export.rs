@@ -3,24 +3,34 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::charts::{Chart, trace_in};
+use super::charts::{Chart, Series, trace_in};
 use crate::geometry::Vec2;
 use crate::lab::table::{Number, text_cell};
 use crate::lab::{Cursor, Recording, Runner, files, state_at};
-use crate::picture::svg;
+use crate::picture::{Stroke, svg};
 use crate::scene::{Error, Probe, Scene};
 
-/// The run on screen, then the pinned one if there is one.
+/// The runs on screen.
 pub struct Runs {
     pub scene: Scene,
-    pub recordings: Vec<Arc<Recording>>,
-}
-
-fn name_in_run(name: &str, run: usize) -> String {
-    if run == 0 { name.to_owned() } else { format!("{name} (pinned)") }
+    /// The scene's own, then one for each model that it is compared with.
+    pub compared: Vec<Arc<Recording>>,
+    pub pinned: Option<Arc<Recording>>,
 }
 
 impl Runs {
+    fn recordings(&self) -> impl Iterator<Item = &Arc<Recording>> {
+        self.compared.iter().chain(&self.pinned)
+    }
+
+    fn name_in_run(&self, name: &str, run: usize) -> String {
+        match &self.compared[..] {
+            compared if run >= compared.len() => format!("{name} (pinned)"),
+            [_] => name.to_owned(),
+            compared => format!("{name} ({})", compared[run].scene.0.variant().name()),
+        }
+    }
+
     /// Runs the scenes again, so that the table has every step however the plot was thinned.
     pub fn write_table(&self, charts: &[Chart], path: &Path) -> Result<(), Error> {
         let mut names: Vec<String> = Vec::new();
@@ -34,10 +44,10 @@ impl Runs {
         }
         let mut runs = Vec::new();
         let mut headings = vec!["time".to_owned()];
-        for (run, recording) in self.recordings.iter().enumerate() {
+        for (run, recording) in self.recordings().enumerate() {
             let known = names.iter().filter_map(|name| Some((name, recording.scene.0.names.probe(name).ok()?)));
             let (names, probes): (Vec<&String>, Vec<Probe>) = known.unzip();
-            headings.extend(names.iter().map(|name| text_cell(&name_in_run(name, run)).into_owned()));
+            headings.extend(names.iter().map(|name| text_cell(&self.name_in_run(name, run)).into_owned()));
             runs.push((Runner::new(&recording.scene)?, recording, probes));
         }
         let failed = |error: std::io::Error| files::cannot_save(path, &error);
@@ -47,7 +57,7 @@ impl Runs {
             if recording.fault.is_some() { recording.reached } else { recording.scene.duration() }
         };
         let (end, step) = (
-            self.recordings.iter().map(|recording| end_of(recording)).fold(0.0, f64::max),
+            self.recordings().map(|recording| end_of(recording)).fold(0.0, f64::max),
             self.scene.0.world.settings.step,
         );
         for time in (0..).map(|row| f64::from(row) * step).take_while(|&time| time < end - 1e-9 * step).chain([end]) {
@@ -69,8 +79,11 @@ impl Runs {
 
     pub fn write_picture(&self, chart: &Chart, path: &Path) -> Result<(), Error> {
         let mut all = Vec::new();
-        for (run, recording) in self.recordings.iter().enumerate() {
-            for (series, curve) in chart.series.iter().zip(chart.curves()) {
+        for (run, recording) in self.recordings().enumerate() {
+            let is_pinned = run >= self.compared.len();
+            let variant = if is_pinned { self.scene.0.variant() } else { recording.scene.0.variant() };
+            let is_of_run = |series: &Series| series.variant.is_none_or(|own| own == variant);
+            for (series, curve) in chart.series.iter().zip(chart.curves()).filter(|(series, _)| is_of_run(series)) {
                 let points = trace_in(recording, &self.scene, curve)
                     .map(|trace| trace.points.iter().map(|point| Vec2::new(point.x, point.y)).collect());
                 // The picture's paper is white, whatever the theme.
@@ -80,9 +93,9 @@ impl Runs {
                     series.color
                 };
                 all.extend(points.map(|points| svg::Series {
-                    name: name_in_run(&series.name, run),
+                    name: if is_pinned { self.name_in_run(&series.name, run) } else { series.name.clone() },
                     color,
-                    is_dashed: run > 0,
+                    stroke: if is_pinned { Stroke::Dashed } else { series.stroke },
                     points,
                 }));
             }

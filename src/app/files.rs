@@ -181,10 +181,13 @@ impl App {
 
     fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         let scene = self.scene();
-        let snapshots =
-            [&self.playback.snapshot].into_iter().chain(self.playback.pinned.as_ref().map(|pinned| &pinned.snapshot));
-        let runs =
-            Runs { scene: scene.clone(), recordings: snapshots.map(|snapshot| snapshot.recording.clone()).collect() };
+        let compared =
+            [&self.playback.snapshot].into_iter().chain(self.playback.rivals.iter().map(|rival| &rival.snapshot));
+        let runs = Runs {
+            scene: scene.clone(),
+            compared: compared.map(|snapshot| snapshot.recording.clone()).collect(),
+            pinned: self.playback.pinned.as_ref().map(|pinned| pinned.snapshot.recording.clone()),
+        };
         match purpose {
             Purpose::Open => match crate::Scene::load(&path) {
                 Ok(scene) => {

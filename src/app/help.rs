@@ -56,7 +56,7 @@ impl App {
             ScrollArea::vertical().show(ui, |ui| {
                 ui.heading("Pointer");
                 POINTER.iter().for_each(|[name, how]| entry(ui, name, how));
-                for menu in command::menus() {
+                for menu in command::all_menus() {
                     ui.separator();
                     ui.heading(menu.title);
                     menu.groups

@@ -34,6 +34,11 @@ impl Sketcher<'_> {
         self
     }
 
+    fn dot(&self, [x, y]: [f32; 2]) -> &Self {
+        self.painter.circle_filled(self.centre + vec2(x, y), 2.0, self.color);
+        self
+    }
+
     fn bar(&self, left: f32, right: f32) -> &Self {
         self.solid(&[[left, -6.0], [right, -6.0], [right, 6.0], [left, 6.0]])
     }
@@ -61,6 +66,23 @@ impl Sketcher<'_> {
             }),
             Tool::Box => self.outline(&[[-7.0, -6.0], [7.0, -6.0], [7.0, 6.0], [-7.0, 6.0]]),
             Tool::Sphere => self.arc([0.0, 0.0], 7.0, 0.0, 360.0).line(&[[0.0, 0.0], [7.0, 0.0]]),
+            Tool::Segment => {
+                self.line(&[[-8.0, -5.0], [-2.0, 5.0], [8.0, 0.0]]).dot([-8.0, -5.0]).dot([-2.0, 5.0]).dot([8.0, 0.0])
+            }
+            Tool::Curve => {
+                self.line(&(-8..=8_i8).map(|x| [f32::from(x), 5.0 * (0.42 * f32::from(x)).sin()]).collect::<Vec<_>>())
+            }
+            Tool::Belt => self
+                .arc([-5.0, 3.0], 3.5, 0.0, 360.0)
+                .arc([5.0, 3.0], 3.5, 0.0, 360.0)
+                .line(&[[-5.0, -0.5], [5.0, -0.5]])
+                .line(&[[-5.0, 6.5], [5.0, 6.5]])
+                .line(&[[-5.0, -5.0], [3.0, -5.0]])
+                .solid(&[[6.0, -5.0], [2.0, -2.5], [2.0, -7.5]]),
+            Tool::Trampoline => self
+                .line(&[[-8.0, 2.0], [8.0, 2.0]])
+                .line(&[[-8.0, 2.0], [-5.5, 7.0], [-2.75, 2.0], [0.0, 7.0], [2.75, 2.0], [5.5, 7.0], [8.0, 2.0]])
+                .arc([0.0, -5.0], 3.0, 0.0, 360.0),
             Tool::Force => self
                 .line(&[[-9.0, 0.0], [-2.0, 0.0]])
                 .solid(&[[2.0, 0.0], [-3.0, 3.5], [-3.0, -3.5]])

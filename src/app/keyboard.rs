@@ -21,6 +21,7 @@ impl App {
                 {
                     self.abandon_gesture()
                 }
+                Event::Key { key: Key::Enter, pressed: true, .. } if self.canvas.takes_clicks() => self.end_gesture(),
                 _ if self.canvas.is_dragging() || self.session.is_in_gesture() => {}
                 Event::Copy if !is_typing => self.run(Command::Copy),
                 Event::Cut if !is_typing => self.run(Command::Cut),

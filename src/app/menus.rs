@@ -1,10 +1,9 @@
 //! The menu bar with the transport controls, and the tool bar.
 
-use egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Button, ComboBox, Layout, MenuBar, ScrollArea, Ui, vec2};
 
 use super::App;
 use super::command::{self, Command, Menu};
-use super::examples::EXAMPLES;
 use super::files::Replacement;
 use super::playback::SPEEDS;
 
@@ -20,7 +19,7 @@ impl App {
                     }
                 });
             });
-            ui.add_space((0.5 * (width - 300.0) - 400.0).max(8.0));
+            ui.add_space((0.5 * (width - 300.0) - 420.0).max(8.0));
             for command in [Command::Reset, Command::StepBack, Command::Play, Command::StepForward, Command::Loop] {
                 self.icon_button(ui, command, vec2(if command == Command::Play { 46.0 } else { 30.0 }, 26.0));
             }
@@ -43,19 +42,18 @@ impl App {
                     let overlays = command::all().filter(|command| matches!(command, Command::Show(_)));
                     overlays.for_each(|command| self.menu_item(ui, command));
                 });
+                self.model_menu(ui);
             });
         });
     }
 
-    fn menu(&mut self, ui: &mut Ui, menu: &Menu) {
+    pub(super) fn menu(&mut self, ui: &mut Ui, menu: &Menu) {
         ui.set_min_width(210.0);
         for (index, group) in menu.groups.iter().enumerate() {
             if index > 0 && !(group.title.is_some() && menu.groups[index - 1].title.is_some()) {
                 ui.separator();
             }
-            if let Command::Example(first) = group.commands[0] {
-                ui.label(RichText::new(EXAMPLES[first].topic).small().weak());
-            }
+
             let mut items = |ui: &mut Ui| group.commands.iter().for_each(|&command| self.menu_item(ui, command));
             match group.title {
                 Some(title) => drop(ui.menu_button(title, items)),
@@ -90,6 +88,7 @@ impl App {
         let label = step.map_or_else(|| command.label().to_owned(), |step| format!("{} {step}", command.label()));
         let shortcut = command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
         let response = match self.is_on(command) {
+            Some(is_on) if matches!(command, Command::UseModel(_) | Command::Theme(_)) => ui.radio(is_on, &label),
             Some(mut is_on) if shortcut.is_empty() => ui.checkbox(&mut is_on, &label),
             is_on => ui.add_enabled(
                 self.is_enabled(command),
@@ -102,18 +101,21 @@ impl App {
         }
     }
 
+    /// Two columns, with a rule between the groups.
     pub(super) fn tool_bar(&mut self, ui: &mut Ui) {
-        ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                for (index, tool) in command::TOOLS.into_iter().enumerate() {
-                    if matches!(index, 2 | 6) {
-                        ui.separator();
-                    }
-                    self.icon_button(ui, Command::Use(tool), vec2(30.0, 29.0));
+        let area = ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+        area.show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            for (index, group) in command::TOOLS.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
                 }
-            },
-        );
+                for row in group.chunks(2) {
+                    ui.horizontal(|ui| {
+                        row.iter().for_each(|&tool| drop(self.icon_button(ui, Command::Use(tool), vec2(30.0, 28.0))))
+                    });
+                }
+            }
+        });
     }
 }

@@ -4,6 +4,7 @@ mod actions;
 mod canvas;
 mod charts;
 mod command;
+mod companion;
 mod dialogs;
 mod examples;
 mod export;
@@ -15,6 +16,7 @@ mod keyboard;
 mod launch;
 mod log_panel;
 mod menus;
+mod models;
 mod outline;
 mod paint;
 mod playback;
@@ -57,6 +59,8 @@ struct App {
     picked: Option<Picked>,
     field_error: Option<inspector::FieldError>,
     help: help::Help,
+    side_tab: inspector::Tab,
+    materials: inspector::MaterialsTab,
     log_tab: log_panel::Tab,
     notice: Option<status::Notice>,
     /// What was last copied here, for the Paste menu item: only the paste key can read the system's.
@@ -80,6 +84,8 @@ impl App {
             picked: None,
             field_error: None,
             help: help::Help::default(),
+            side_tab: inspector::Tab::Scene,
+            materials: inspector::MaterialsTab::default(),
             log_tab: log_panel::Tab::Events,
             notice: None,
             clipboard: String::new(),
@@ -125,10 +131,7 @@ impl App {
             .resizable(true)
             .default_size((0.23 * size.x).clamp(292.0, 360.0))
             .size_range(280.0..=520.0)
-            .show(ui, |ui| {
-                self.outline(ui);
-                self.inspector(ui);
-            });
+            .show(ui, |ui| self.side_panel(ui));
         Panel::bottom(("instruments", class))
             .frame(bottom)
             .resizable(true)
@@ -145,7 +148,7 @@ impl App {
                     .show(ui, |ui| self.log_panel(ui));
                 self.plots(ui);
             });
-        Panel::left("tools").frame(tools).resizable(false).exact_size(40.0).show(ui, |ui| self.tool_bar(ui));
+        Panel::left("tools").frame(tools).resizable(false).exact_size(72.0).show(ui, |ui| self.tool_bar(ui));
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui));
         self.file_questions();
         self.help_windows();

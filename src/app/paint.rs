@@ -20,6 +20,12 @@ pub fn paint(painter: &Painter, origin: Pos2, picture: Picture) {
             Figure::Polygon { points, fill, pen } => {
                 shapes.push(Shape::convex_polygon(places(points), color(fill), stroke(pen)))
             }
+            Figure::Region { points, fill } => {
+                let mut mesh = egui::Mesh::default();
+                earcut::Earcut::new().earcut(points.iter().map(|point| [point.x, point.y]), &[], &mut mesh.indices);
+                points.into_iter().for_each(|point| mesh.colored_vertex(place(point), color(fill)));
+                shapes.push(mesh.into());
+            }
             Figure::Circle { centre, radius, fill, pen } => {
                 // egui strokes a circle on its outside, which would make touching spheres overlap.
                 let radius = (radius - pen.width / 2.0).max(0.5) as f32;

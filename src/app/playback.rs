@@ -3,22 +3,17 @@
 use std::sync::Arc;
 
 use super::charts;
+use super::companion::{Companion, predict, still_of};
 use crate::geometry::Frame;
 use crate::lab::{Cursor, Curve, InputLog, Place, Prediction, Sample, Snapshot, Still};
 use crate::physics::{Event, EventKind, Inputs, Moment};
 use crate::picture::{Palette, path_curves};
-use crate::scene::{Probe, Scene};
+use crate::scene::{Probe, Scene, Variant};
 
 pub const SPEEDS: [f64; 10] = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0];
 
 /// A frame that took longer than this, in seconds, plays slower instead of skipping ahead.
 const LONGEST_FRAME: f64 = 0.1;
-
-/// An earlier run, kept for comparison.
-pub struct Pinned {
-    prediction: Prediction,
-    pub snapshot: Snapshot,
-}
 
 pub struct Playback {
     context: egui::Context,
@@ -26,7 +21,9 @@ pub struct Playback {
     /// Taken as the frame begins. Edits restart the prediction only as it ends, so that even under a
     /// continuous drag each frame has something to show.
     pub snapshot: Snapshot,
-    pub pinned: Option<Pinned>,
+    pub pinned: Option<Companion>,
+    /// The scene under each model that it is compared with.
+    pub rivals: Vec<Companion>,
     /// What the prediction was last given.
     scene: Scene,
     curves: Vec<Curve>,
@@ -40,22 +37,19 @@ pub struct Playback {
 }
 
 fn curves_of(scene: &Scene) -> Vec<Curve> {
-    charts::charts(&scene.0, &Palette::LIGHT)
-        .iter()
-        .flat_map(|chart| chart.curves())
-        .chain(path_curves(&scene.0))
-        .collect()
+    let mut curves = Vec::new();
+    for curve in
+        charts::charts(&scene.0, &Palette::LIGHT).iter().flat_map(|chart| chart.curves()).chain(path_curves(&scene.0))
+    {
+        curves.extend((!curves.contains(&curve)).then_some(curve));
+    }
+    curves
 }
 
 /// The same curve in another scene, going by names.
 pub fn translated(curve: Curve, from: &Scene, to: &Scene) -> Option<Curve> {
     let translate = |probe: Probe| to.0.names.probe(&from.0.names.of_probe(probe)).ok();
     Some(Curve { x: translate(curve.x)?, y: translate(curve.y)? })
-}
-
-fn predict(context: &egui::Context, scene: &Scene, curves: &[Curve], inputs: Arc<InputLog>) -> Prediction {
-    let context = context.clone();
-    Prediction::new(scene, curves, inputs, move || context.request_repaint())
 }
 
 impl Playback {
@@ -68,6 +62,11 @@ impl Playback {
             snapshot: prediction.snapshot(),
             prediction,
             pinned: None,
+            rivals: scene
+                .0
+                .rivals()
+                .map(|variant| Companion::new(context, &scene.under(variant), &curves, Arc::default()))
+                .collect(),
             scene: scene.clone(),
             curves,
             cursor: Cursor::Time(0.0),
@@ -122,8 +121,34 @@ impl Playback {
 
     pub fn forget_inputs(&mut self) {
         if !self.snapshot.recording.inputs.is_empty() {
-            self.prediction.restart(&self.scene, &self.curves, Arc::default());
+            self.restart(Arc::default());
         }
+    }
+
+    fn restart(&mut self, inputs: Arc<InputLog>) {
+        self.prediction.restart(&self.scene, &self.curves, inputs.clone());
+        let variants: Vec<Variant> = self.scene.0.rivals().collect();
+        self.rivals.truncate(variants.len());
+        for (index, scene) in variants.into_iter().map(|variant| self.scene.under(variant)).enumerate() {
+            match self.rivals.get(index) {
+                Some(rival) => rival.prediction.restart(&scene, &self.curves, inputs.clone()),
+                None => self.rivals.push(Companion::new(&self.context, &scene, &self.curves, inputs.clone())),
+            }
+        }
+    }
+
+    /// The scene's own run or, for a variant that it is compared with, that one's.
+    pub fn snapshot_of(&self, variant: Option<Variant>) -> Option<&Snapshot> {
+        match variant.filter(|&variant| variant != self.snapshot.recording.scene.0.variant()) {
+            None => Some(&self.snapshot),
+            Some(variant) => self.rivals.iter().find(|rival| rival.variant() == variant).map(|rival| &rival.snapshot),
+        }
+    }
+
+    pub fn read_under(&self, variant: Option<Variant>, scene: &Scene, probe: Probe) -> Option<f64> {
+        let still = still_of(self.snapshot_of(variant)?, scene)
+            .filter(|still| self.time() > 0.0 || still.cursor.time() == 0.0)?;
+        Some(Sample { world: &still.scene.0.world, state: &still.state }.read(probe))
     }
 
     fn pinned_curves(&self, pinned: &Scene) -> Vec<Curve> {
@@ -132,22 +157,19 @@ impl Playback {
 
     pub fn toggle_pin(&mut self) {
         if self.pinned.take().is_none() {
-            let prediction = predict(&self.context, &self.scene, &self.curves, self.snapshot.recording.inputs.clone());
-            self.pinned = Some(Pinned { snapshot: prediction.snapshot(), prediction });
+            self.pinned =
+                Some(Companion::new(&self.context, &self.scene, &self.curves, self.snapshot.recording.inputs.clone()));
         }
     }
 
     /// Whether all that the frame shows is up to date.
     pub fn is_settled(&self) -> bool {
-        self.snapshot.is_settled && self.pinned.as_ref().is_none_or(|pinned| pinned.snapshot.is_settled)
+        self.snapshot.is_settled && self.pinned.iter().chain(&self.rivals).all(|other| other.snapshot.is_settled)
     }
 
     /// The latest state found, if its bodies are those of `scene`.
     pub fn still(&self, scene: &Scene) -> Option<&Arc<Still>> {
-        let is_alike = |still: &&Arc<Still>| {
-            Arc::ptr_eq(&still.scene.0, &scene.0) || still.scene.0.names.iter().eq(scene.0.names.iter())
-        };
-        self.snapshot.still.as_ref().filter(is_alike).filter(|still| self.time() > 0.0 || still.cursor.time() == 0.0)
+        still_of(&self.snapshot, scene).filter(|still| self.time() > 0.0 || still.cursor.time() == 0.0)
     }
 
     /// Where the bodies are to be drawn. At the start that is where the document has them, with no wait.
@@ -158,13 +180,13 @@ impl Playback {
     }
 
     pub fn read(&self, scene: &Scene, probe: Probe) -> Option<f64> {
-        self.still(scene).map(|still| Sample { world: &still.scene.0.world, state: &still.state }.read(probe))
+        self.read_under(None, scene, probe)
     }
 
     pub fn begin_frame(&mut self, elapsed: f64) {
         self.snapshot = self.prediction.snapshot();
-        if let Some(pinned) = &mut self.pinned {
-            pinned.snapshot = pinned.prediction.snapshot();
+        for other in self.pinned.iter_mut().chain(&mut self.rivals) {
+            other.snapshot = other.prediction.snapshot();
         }
         if self.is_playing && self.time() >= self.end() {
             self.is_playing = self.is_looping && self.snapshot.recording.fault.is_none();
@@ -181,16 +203,16 @@ impl Playback {
         let is_new_run = is_edited && !scene.0.runs_like(&self.scene.0);
         if is_edited {
             let curves = curves_of(scene);
-            let has_new_curves = curves != self.curves;
+            let has_new_curves = curves != self.curves || !scene.0.rivals().eq(self.scene.0.rivals());
             (self.scene, self.curves) = (scene.clone(), curves);
             if is_new_run {
                 self.cursor = Cursor::Time(self.time().min(scene.duration()));
                 (self.live.grab, self.told) = (None, Inputs::default());
-                self.prediction.restart(scene, &self.curves, Arc::default());
+                self.restart(Arc::default());
             } else if has_new_curves {
-                self.prediction.restart(scene, &self.curves, self.snapshot.recording.inputs.clone());
+                self.restart(self.snapshot.recording.inputs.clone());
             }
-            if let Some(Pinned { prediction, snapshot }) = self.pinned.as_ref().filter(|_| has_new_curves) {
+            if let Some(Companion { prediction, snapshot }) = self.pinned.as_ref().filter(|_| has_new_curves) {
                 let recording = &snapshot.recording;
                 prediction.restart(&recording.scene, &self.pinned_curves(&recording.scene), recording.inputs.clone());
             }
@@ -198,9 +220,12 @@ impl Playback {
         }
         if self.live != self.told {
             self.told = self.live.clone();
-            self.prediction.set_inputs(Place::of(self.time(), scene).steps + 1, self.live.clone());
+            for prediction in self.rivals.iter().map(|rival| &rival.prediction).chain([&self.prediction]) {
+                prediction.set_inputs(Place::of(self.time(), scene).steps + 1, self.live.clone());
+            }
         }
         self.prediction.seek(self.cursor);
+        self.rivals.iter().for_each(|rival| rival.prediction.seek(Cursor::Time(self.time())));
         if self.is_playing || is_edited {
             self.context.request_repaint();
         }

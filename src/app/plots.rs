@@ -1,7 +1,9 @@
 //! The plots.
 
 use egui::{Align, Layout, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, Plot, PlotPoints, PlotUi, Points, VLine};
+use egui_plot::{
+    AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, PlotPoints, PlotUi, Points, VLine,
+};
 
 use super::charts::{Chart, Source, charts, trace_in};
 use super::command::Command;
@@ -74,11 +76,14 @@ impl App {
             legend.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(11.0), theme::color(color)))
         };
         for series in &chart.series {
-            let value = self.playback.read(scene, series.probe).filter(|_| matches!(chart.source, Source::Listed(_)));
+            let value = self
+                .playback
+                .read_under(series.variant, scene, series.probe)
+                .filter(|_| matches!(chart.source, Source::Listed(_)));
             let value = value
                 .map(|value| format!(" {}", figures::with_unit(value, 4, series.probe.quantity())))
                 .unwrap_or_default();
-            append("■\u{a0}", series.color);
+            append(["■\u{a0}", "--\u{a0}", "···\u{a0}", "—\u{a0}"][series.stroke as usize], series.color);
             append(&format!("{}{value}", series.name).replace(' ', "\u{a0}"), self.palette.ink);
             append("   ", self.palette.ink);
         }
@@ -127,7 +132,8 @@ impl App {
             _ => None,
         };
         // Rounding would otherwise be blown up to fill the plot.
-        let mut traces = chart.curves().filter_map(|curve| trace_in(&self.playback.snapshot.recording, scene, curve));
+        let runs = chart.series.iter().map(|series| self.playback.snapshot_of(series.variant));
+        let mut traces = chart.curves().zip(runs).filter_map(|(curve, run)| trace_in(&run?.recording, scene, curve));
         let is_flat = traces.all(|trace| trace.points.iter().all(|point| point.y.abs() < 1e-11));
         let plot = Plot::new(("plot", index))
             .height(ui.available_height().max(40.0))
@@ -197,24 +203,33 @@ impl App {
             }
         }
         for (series, curve) in chart.series.iter().zip(chart.curves()) {
-            if let Some(trace) =
-                self.playback.pinned.as_ref().and_then(|pinned| trace_in(&pinned.snapshot.recording, scene, curve))
+            let is_own = series.variant.is_none_or(|variant| variant == scene.0.variant());
+            if let Some(trace) = self
+                .playback
+                .pinned
+                .as_ref()
+                .filter(|_| is_own)
+                .and_then(|pinned| trace_in(&pinned.snapshot.recording, scene, curve))
             {
                 plot.line(
                     line(format!("{} (pinned)", series.name), &trace.points, series.color.faded(0.25)).width(5.0),
                 );
             }
-            let Some([past, future]) = trace_in(recording, scene, curve).map(|trace| trace.split_at(time)) else {
-                continue;
-            };
+            let trace =
+                self.playback.snapshot_of(series.variant).and_then(|run| trace_in(&run.recording, scene, curve));
+            let Some([past, future]) = trace.map(|trace| trace.split_at(time)) else { continue };
+            let style =
+                series.stroke.dash().map_or(LineStyle::Solid, |length| LineStyle::Dashed { length: length as f32 });
+            let read = |probe: Probe| self.playback.read_under(series.variant, scene, probe);
             if scene.0.view.prediction {
                 plot.line(
                     line(series.name.clone(), future, series.color.faded(if time == 0.0 { 0.9 } else { 0.5 }))
-                        .width(1.5),
+                        .width(1.5)
+                        .style(style),
                 );
             }
-            plot.line(line(series.name.clone(), past, series.color).width(2.0));
-            if let Some((x, y)) = self.playback.read(scene, curve.x).zip(self.playback.read(scene, curve.y)) {
+            plot.line(line(series.name.clone(), past, series.color).width(2.0).style(style));
+            if let Some((x, y)) = read(curve.x).zip(read(curve.y)) {
                 plot.points(Points::new(series.name.clone(), [x, y]).radius(2.75).color(theme::color(series.color)));
             }
         }

@@ -24,6 +24,9 @@ impl Notice {
 impl App {
     fn hint(&self) -> &'static str {
         match (self.tool, self.canvas.hovered_handle) {
+            _ if self.canvas.takes_clicks() => {
+                "Click for the next point. A double click or Enter ends, and Escape abandons."
+            }
             _ if self.canvas.is_dragging() => "Escape abandons the drag. Ctrl turns snapping off.",
             (_, Some(handle)) => handle.hint(),
             (Tool::Select, _) if self.playback.is_playing => {
@@ -49,7 +52,7 @@ impl App {
             _ => tinted(self.hint().into(), false),
         };
         let solver = match snapshot.still.as_ref().map_or(0, |still| still.state.approximate_bodies()) {
-            0 => tinted("solver: exact".into(), false),
+            0 => tinted(format!("solver: {}", self.session.scene().0.variant().name()), false),
             count => tinted(format!("solver: approximate for {count} bodies"), true),
         };
         let checks = snapshot.report.as_ref().filter(|report| !report.findings().is_empty()).map(|report| {

@@ -7,8 +7,8 @@ use super::{Failure, Settings, Status, say};
 use crate::lab::table::{Number, text_cell};
 use crate::lab::{Runner, files};
 use crate::physics::{Event, Moment, Stop};
-use crate::scene::keys::Range;
-use crate::scene::{BodyProbe, Probe, Quantity, Scene, SceneProbe, limits};
+use crate::scene::keys::{self, Range};
+use crate::scene::{BodyProbe, Probe, Quantity, Scene, SceneProbe, Variant, limits};
 
 /// JSON lists the events after the rows. Past this many bytes they wait in a temporary file.
 const EVENTS_IN_MEMORY: usize = 1 << 20;
@@ -37,6 +37,9 @@ pub struct Arguments {
     /// List the events. In CSV they take the place of the rows, with any probes read just after each
     #[arg(long)]
     events: bool,
+    /// Run under each of these, with a column for each: exact, heuristic, uncorrected, spring
+    #[arg(long, value_name = "MODEL,…", value_delimiter = ',', value_parser = variant, conflicts_with = "events")]
+    compare: Vec<Variant>,
     /// Write to a file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -44,8 +47,15 @@ pub struct Arguments {
     settings: Settings,
 }
 
+fn variant(name: &str) -> Result<Variant, String> {
+    let found = Variant::ALL.into_iter().find(|variant| variant.name().eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| format!("use one of: {}", keys::VARIANTS.join(", ")))
+}
+
 struct Job {
     runner: Runner,
+    /// The further runs of a comparison. Each adds all of the columns but the time.
+    rivals: Vec<Runner>,
     /// The first is the time.
     columns: Vec<Probe>,
     headings: Vec<String>,
@@ -85,7 +95,15 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
         )));
     }
     let columns = headings.iter().map(|name| scene.probe_named(name)).collect::<Result<_, _>>()?;
-    let mut job = Job { runner: Runner::new(&scene)?, columns, headings, until, every, has_warned: false };
+    let mut runners = arguments.compare.iter().map(|&variant| Runner::new(&scene.under(variant)));
+    let (runner, rivals) = (runners.next().unwrap_or_else(|| Runner::new(&scene))?, runners.collect::<Result<_, _>>()?);
+    if !arguments.compare.is_empty() {
+        let names = headings.split_off(1);
+        let under =
+            |variant: &Variant| names.iter().map(|name| format!("{name} ({})", variant.name())).collect::<Vec<_>>();
+        headings.extend(arguments.compare.iter().flat_map(under));
+    }
+    let mut job = Job { runner, rivals, columns, headings, until, every, has_warned: false };
     let mut write = |out: &mut dyn Write| {
         let mut out = BufWriter::new(out);
         match arguments.format {
@@ -154,7 +172,12 @@ impl Job {
             }
             let mut pending = Vec::new();
             let state = self.runner.state_at(time, &mut events, &mut pending)?;
-            on_row(&self.columns.iter().map(|&probe| self.runner.sample(&state).read(probe)).collect::<Vec<_>>())?;
+            let mut row: Vec<f64> = self.columns.iter().map(|&probe| self.runner.sample(&state).read(probe)).collect();
+            for rival in &mut self.rivals {
+                let state = rival.state_at(time, &mut Vec::new(), &mut Vec::new())?;
+                row.extend(self.columns[1..].iter().map(|&probe| rival.sample(&state).read(probe)));
+            }
+            on_row(&row)?;
             if time == until {
                 pending.iter().try_for_each(&mut on_event)?;
             }
@@ -197,7 +220,8 @@ impl Job {
 
     fn write_json(&mut self, out: &mut impl Write, has_events: bool) -> Result<(), Failure> {
         use serde_json::json;
-        let units: Vec<&str> = self.columns.iter().map(|probe| probe.quantity().unit()).collect();
+        let columns = self.columns.iter().chain(self.rivals.iter().flat_map(|_| &self.columns[1..]));
+        let units: Vec<&str> = columns.map(|probe| probe.quantity().unit()).collect();
         write!(out, "{{\"columns\":{},\"units\":{},\"rows\":[", json!(self.headings), json!(units))?;
         let scene = self.runner.scene.clone();
         let mut events = tempfile::spooled_tempfile(EVENTS_IN_MEMORY);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Edit, Item, naming, placing, snap};
-use crate::geometry::{Bounds, Vec2, perp};
+use crate::geometry::{Bounds, Shape, Vec2, perp};
 use crate::physics::overlaps;
 use crate::scene::{Content, Contents, Document, Editor, Error, Node, Scene, Section, keys};
 
@@ -114,11 +114,12 @@ fn beside(scene: &Contents, bodies: &[usize]) -> Vec2 {
         .filter(|touched| !scene.world.bodies[touched.body].is_dynamic());
     let along =
         supports.map(|touched| touched.normal).find(|normal| normal.y > 0.3).map_or(Vec2::x(), |normal| -perp(normal));
-    let pieces = bodies.iter().map(|&body| &scene.world.bodies[body]).flat_map(|body| body.placed(&body.start));
-    let ends = pieces.flat_map(|placed| {
-        let reaches =
-            (0..placed.piece.points.len()).map(move |point| (placed.frame.position + placed.arm(point)).dot(&along));
-        reaches.flat_map(move |reach| [-1.0, 1.0].map(|side| Vec2::x() * (reach + side * placed.piece.radius)))
+    let ends = bodies.iter().map(|&body| &scene.world.bodies[body]).flat_map(|body| {
+        let points = match body.shape {
+            Shape::Sphere { radius } => [-radius, radius].map(|reach| body.start.position + along * reach).to_vec(),
+            _ => body.shape.outline().into_iter().map(|point| body.start.to_world(point)).collect(),
+        };
+        points.into_iter().map(move |point| Vec2::x() * point.dot(&along))
     });
     Some(Bounds::around(ends)).filter(Bounds::is_finite).map_or(Vec2::new(0.5, 0.5), |bounds| along * bounds.size().x)
 }

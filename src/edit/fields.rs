@@ -69,7 +69,7 @@ fn adjust_body(editor: &mut Editor, scene: &Contents, body: usize, key: &Key, va
         Some(Value::Text(motion)) if *key == keys::MOTION && motion == "fixed" => &[keys::VELOCITY, keys::SPIN],
         Some(Value::Flag(true)) if *key == keys::FIXED_ROTATION => &[keys::SPIN],
         // Choosing a material means wanting all of it.
-        _ if *key == keys::MATERIAL => &[keys::STATIC_FRICTION, keys::KINETIC_FRICTION, keys::RESTITUTION],
+        _ if *key == keys::MATERIAL => keys::MATERIAL_KEYS,
         _ => &[],
     };
     cleared.iter().for_each(|key| editor.unset(&section, key.name));

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Item;
+use super::{Item, outline};
 use crate::geometry::{Shape, Vec2, perp};
 use crate::picture::{Pen, Picture, VELOCITY_ARROW, arc, on_screen};
 use crate::scene::Contents;
@@ -15,6 +15,9 @@ pub const SPIN_SCALE: f64 = PI / 12.0;
 const RING: f64 = 14.0;
 const OUTSIDE: f64 = 34.0;
 
+/// More handles than this would hide the shape.
+const MOST_POINTS: usize = 400;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
     /// Of a box: -1, 0 or 1 along each of its axes.
@@ -23,8 +26,12 @@ pub enum Handle {
     Turn,
     Velocity,
     Spin,
-    /// Of a mark.
+    /// Of a mark, a segment or a curve.
     Point(usize),
+    /// Adds a point after this one.
+    NewPoint(usize),
+    /// One end of a formula's range.
+    End(usize),
 }
 
 impl Handle {
@@ -34,15 +41,17 @@ impl Handle {
             Self::Turn => "Drag to turn",
             Self::Velocity => "Drag to set the starting velocity; back to the centre for none",
             Self::Spin => "Drag round the ring to set the starting spin",
-            Self::Point(_) => "Drag to move this point",
+            Self::Point(_) => "Drag to move this point. Dropping it on the next one removes it",
+            Self::NewPoint(_) => "Drag to add a point",
+            Self::End(_) => "Drag to change where the curve ends",
         }
     }
 }
 
 /// Each handle with its place in the world. `pixel` is a screen point in metres.
 pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle, Vec2)> {
-    let body = match *selection {
-        [Item::Body(body)] => &scene.world.bodies[body],
+    let (index, body) = match *selection {
+        [Item::Body(index)] => (index, &scene.world.bodies[index]),
         [Item::Mark(mark)] if scene.marks[mark].points.len() > 1 => {
             return scene.marks[mark]
                 .points
@@ -56,6 +65,10 @@ pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle,
     let frame = &body.start;
     let mut handles = match body.shape {
         Shape::Plane => return vec![(Handle::Turn, frame.to_world(Vec2::x() * (110.0 * pixel)))],
+        Shape::Segment { .. } | Shape::Curve(_) => {
+            let turn = (Handle::Turn, frame.to_world(Vec2::y() * (1.5 * OUTSIDE * pixel)));
+            return point_handles(scene, index, pixel).into_iter().chain([turn]).collect();
+        }
         Shape::Sphere { radius } => vec![(Handle::Radius, frame.position + Vec2::new(1.0, 1.0).normalize() * radius)],
         Shape::Box { size } => {
             let sides = [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)));
@@ -86,6 +99,18 @@ pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle,
         handles.push((Handle::Spin, frame.position + Vec2::new(cos, sin) * (body.radius + RING * pixel)));
     }
     handles
+}
+
+fn point_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec2)> {
+    let (body, points) = (&scene.world.bodies[index], outline::points(scene, index));
+    let own = points.iter().enumerate().map(|(point, &place)| (Handle::Point(point), place));
+    let roomy = (1..points.len()).filter(|&next| (points[next] - points[next - 1]).norm() > 40.0 * pixel);
+    let new = roomy.map(|next| (Handle::NewPoint(next - 1), outline::midpoint(scene, index, &points, next - 1)));
+    let mut handles: Vec<(Handle, Vec2)> = own.chain(new).take(MOST_POINTS).collect();
+    if let (Shape::Curve(curve), true) = (&body.shape, points.is_empty()) {
+        handles.extend([0, 1].map(|end| (Handle::End(end), curve.point_at(curve.range()[end]))));
+    }
+    handles.into_iter().map(|(handle, place)| (handle, body.start.to_world(place))).collect()
 }
 
 fn spin_sweep(spin: f64) -> f64 {
@@ -132,6 +157,12 @@ pub fn draw_handles(picture: &mut Picture, scene: &Contents, selection: &[Item],
                     Pen::new(palette.accent, 2.5),
                 );
                 picture.circle(place, 4.5, fill, pen);
+            }
+            (Handle::NewPoint(_), _) => {
+                picture.circle(place, 5.0, fill, Pen::new(palette.accent.faded(0.6), 1.0));
+                [Vec2::x(), Vec2::y()]
+                    .into_iter()
+                    .for_each(|arm| picture.line([place - arm * 2.5, place + arm * 2.5], Pen { width: 1.0, ..pen }));
             }
             _ => {
                 let along = start.map_or(Vec2::x(), |start| on_screen(start.rotation().apply(Vec2::x()))) * 3.5;

@@ -7,6 +7,7 @@ pub mod clipboard;
 pub mod fields;
 mod handles;
 pub mod naming;
+pub mod outline;
 mod picking;
 pub mod placing;
 mod session;
@@ -14,5 +15,5 @@ pub mod snap;
 pub mod tools;
 
 pub use handles::{Handle, draw_handles, handles};
-pub use picking::{Item, bodies_in, body_at, item_at, scene_bounds};
+pub use picking::{Item, bodies_in, body_at, body_under, item_at, scene_bounds};
 pub use session::{Edit, Session};

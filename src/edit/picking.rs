@@ -27,10 +27,17 @@ impl Item {
 pub fn body_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<usize> {
     let hits = scene.world.bodies.iter().zip(frames).enumerate().filter_map(|(index, (body, frame))| {
         let distance = body.placed(frame).map(|piece| piece.distance_to(place)).fold(f64::INFINITY, f64::min) / pixel;
-        let is_plane = body.shape == Shape::Plane;
+        let is_plane = matches!(body.shape, Shape::Plane | Shape::Curve(_));
         (distance <= REACH && !(is_plane && distance < -PLANE_DEPTH)).then_some(((distance > 0.0, body.radius), index))
     });
     hits.reduce(|best, next| if next.0 <= best.0 { next } else { best }).map(|(_, index)| index)
+}
+
+/// The same, or else the ground that the place is deep inside of.
+pub fn body_under(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<usize> {
+    let is_inside =
+        |&body: &usize| scene.world.bodies[body].placed(&frames[body]).any(|piece| piece.distance_to(place) < 0.0);
+    body_at(scene, frames, place, pixel).or_else(|| (0..frames.len()).rfind(is_inside))
 }
 
 pub fn item_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<Item> {
@@ -49,13 +56,13 @@ pub fn item_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> O
     mark.map(Item::Mark).or_else(|| body_at(scene, frames, place, pixel).map(Item::Body))
 }
 
-/// The bodies and marks that a marquee touches. Endless planes would always be among them, so they never are.
+/// The bodies and marks that a marquee touches. Ground must lie wholly inside it.
 pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Item> {
     let is_touched = |&body: &usize| {
-        scene.world.bodies[body]
-            .placed(&frames[body])
-            .map(|piece| piece.bounds())
-            .any(|bounds| bounds.is_finite() && bounds.overlaps(&marquee))
+        let (shape, frame) = (&scene.world.bodies[body].shape, &frames[body]);
+        let bounds = shape.bounds(frame);
+        // Ground may reach round the marquee without being in it.
+        if shape.can_be_dynamic() { bounds.overlaps(&marquee) } else { marquee.union(bounds) == marquee }
     };
     let is_inside =
         |&mark: &usize| scene.marks[mark].points.iter().all(|&point| marquee.overlaps(&Bounds::around([point])));
@@ -69,8 +76,7 @@ pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Ite
 /// A box round all that has an end, with the nearest ground and room to spare.
 pub fn scene_bounds(scene: &Contents, frames: &[Frame]) -> Bounds {
     let bodies = || scene.world.bodies.iter().zip(frames);
-    let pieces =
-        bodies().flat_map(|(body, frame)| body.placed(frame)).map(|piece| piece.bounds()).filter(Bounds::is_finite);
+    let pieces = bodies().map(|(body, frame)| body.shape.bounds(frame)).filter(Bounds::is_finite);
     let mut bounds =
         pieces.fold(Bounds::around(scene.marks.iter().flat_map(|mark| mark.points.clone())), Bounds::union);
     if !bounds.is_finite() || bounds.size().max() == 0.0 {

@@ -75,13 +75,18 @@ impl Session {
 
     /// Shows an edit of the scene as it was when the gesture began. A failed one changes nothing.
     pub fn preview<E: Into<Edit>>(&mut self, edit: impl FnOnce(&Scene) -> Result<E, Error>) -> Result<(), Error> {
-        let edit = edit(self.base.as_ref().map_or(&self.scene, |(scene, _)| scene))?.into();
+        let edit = edit(self.base())?.into();
         self.base.get_or_insert_with(|| (self.scene.clone(), self.selection.clone()));
         self.scene = edit.scene;
         if let Some(selection) = edit.selection {
             self.selection = selection;
         }
         Ok(())
+    }
+
+    /// The scene as it was when the gesture began.
+    pub fn base(&self) -> &Scene {
+        self.base.as_ref().map_or(&self.scene, |(scene, _)| scene)
     }
 
     pub fn is_in_gesture(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Snapping: to the grid, to round angles, to corners, and to exact contact.
 
 use super::placing::{shifted, tidy, with_degrees};
-use crate::geometry::{Frame, PiecePair, Placed, Rotation, Shape, Vec2, cross};
-use crate::physics::near_pairs;
+use crate::geometry::{Frame, PiecePair, Rotation, Shape, Vec2, cross};
+use crate::physics::{BodyPair, near_pairs};
 use crate::scene::Contents;
 
 /// How near things must come to snap, in screen points.
@@ -62,9 +62,25 @@ impl Precision {
 
     /// For measuring: a body's corner or centre if one is near, else the grid.
     pub fn landmark(&self, scene: &Contents, frames: &[Frame], place: Vec2) -> Vec2 {
-        let bodies = scene.world.bodies.iter().zip(frames).filter(|_| self.snapping.to_contact);
-        let marks = bodies.flat_map(|(body, frame)| {
-            body.pieces[0].points.iter().map(|&point| frame.to_world(point)).chain([frame.position])
+        self.landmark_off(scene, frames, place, None)
+    }
+
+    /// The same, but never a point of the body that is being `shaped`.
+    pub fn landmark_off(&self, scene: &Contents, frames: &[Frame], place: Vec2, shaped: Option<usize>) -> Vec2 {
+        let bodies = scene
+            .world
+            .bodies
+            .iter()
+            .zip(frames)
+            .enumerate()
+            .filter(|(index, _)| self.snapping.to_contact && Some(*index) != shaped);
+        let marks = bodies.flat_map(|(_, (body, frame))| {
+            let corners = if let Shape::Curve(curve) = &body.shape {
+                curve.range().map(|x| curve.point_at(x)).to_vec()
+            } else {
+                body.shape.outline()
+            };
+            corners.into_iter().map(|point| frame.to_world(point)).chain([frame.position])
         });
         let nearest = marks.min_by(|a, b| (a - place).norm().total_cmp(&(b - place).norm()));
         nearest.filter(|mark| (mark - place).norm() < PULL * self.pixel).unwrap_or_else(|| self.point(place))
@@ -85,16 +101,18 @@ pub struct Touched {
 }
 
 fn against(scene: &Contents, body: usize, frame: &Frame, other: usize) -> Option<Touched> {
-    let (own, theirs) = (&scene.world.bodies[body], &scene.world.bodies[other]);
-    let pair = PiecePair {
-        first: Placed { piece: &own.pieces[0], frame },
-        second: Placed { piece: &theirs.pieces[0], frame: &theirs.start },
-        tolerance: 1e-12,
-    };
-    let touches = pair.manifold(f64::INFINITY, &|_| None).features.into_iter().map(|feature| pair.touch(feature));
+    let (bodies, theirs) = (BodyPair::new(body, other), &scene.world.bodies[other].start);
+    let (frames, sign) = if bodies.first == body { ([frame, theirs], 1.0) } else { ([theirs, frame], -1.0) };
+    if body == other || !bodies.both().iter().any(|&body| scene.world.bodies[body].shape.can_be_dynamic()) {
+        return None;
+    }
+    let touches = scene.world.keys_between(bodies).flat_map(|key| {
+        let pair = PiecePair { tolerance: 1e-12, ..scene.world.pieces(key, frames) };
+        pair.manifold(f64::INFINITY, &|_, _| None).features.into_iter().map(move |feature| pair.touch(feature))
+    });
     touches.min_by(|a, b| a.gap.total_cmp(&b.gap)).map(|touch| Touched {
         body: other,
-        normal: touch.normal,
+        normal: touch.normal * sign,
         gap: touch.gap,
     })
 }
@@ -138,12 +156,19 @@ fn tilt_from(frame: &Frame, normal: Vec2) -> f64 {
     tilt - 90.0 * (tilt / 90.0).round()
 }
 
+/// Whether a contact's normal is that of one of a shape's own faces.
+fn has_face_along(shape: &Shape, frame: &Frame, normal: Vec2) -> bool {
+    let local = frame.rotation().undo(normal);
+    matches!(shape, Shape::Curve(_))
+        || shape.pieces().iter().flat_map(|piece| &piece.faces).any(|face| (face.normal - local).norm() < 1e-8)
+}
+
 /// Brings a body at `frame` into exact contact with whatever is within `reach`, other than `moving`.
 ///
 /// A box that starts upright or flush on something is always laid flush, for no one tilted it on purpose.
 pub fn to_contact(scene: &Contents, body: usize, frame: Frame, reach: f64, moving: &[usize]) -> Frame {
     let own = &scene.world.bodies[body];
-    if own.shape == Shape::Plane || reach < 0.0 {
+    if !own.shape.can_be_dynamic() || reach < 0.0 {
         return frame;
     }
     let near = |frame: &Frame, except: Option<Vec2>| {
@@ -159,7 +184,8 @@ pub fn to_contact(scene: &Contents, body: usize, frame: Frame, reach: f64, movin
             } else {
                 reach
             };
-            let is_buried = own.is_dynamic() && scene.world.bodies[touched.body].shape == Shape::Plane;
+            let is_buried =
+                own.is_dynamic() && matches!(scene.world.bodies[touched.body].shape, Shape::Plane | Shape::Curve(_));
             touched.gap <= reach
                 && (touched.gap >= -deepest || is_buried)
                 && except.is_none_or(|normal| cross(normal, touched.normal).abs() > 0.1)
@@ -179,7 +205,7 @@ pub fn to_contact(scene: &Contents, body: usize, frame: Frame, reach: f64, movin
                 Rotation::from_degrees(multiple(normal.y.atan2(normal.x).to_degrees(), ANGLE_STEP)).apply(Vec2::x());
             snapped = shifted(&frame, other.start.position + normal * (own.radius + other.radius) - frame.position);
         }
-        (Shape::Box { .. }, Shape::Box { .. } | Shape::Plane) if tilt_from(&other.start, normal).abs() < 1e-6 => {
+        (Shape::Box { .. }, theirs) if has_face_along(theirs, &other.start, normal) => {
             let supports = (0..scene.world.bodies.len())
                 .filter_map(|other| against(scene, body, &own.start, other))
                 .filter(|touched| touched.gap.abs() <= TOUCHING);
@@ -188,11 +214,10 @@ pub fn to_contact(scene: &Contents, body: usize, frame: Frame, reach: f64, movin
                 .chain([Vec2::y()])
                 .any(|normal| tilt_from(&own.start, normal).abs() < 1e-6);
             if (was_square && own.is_dynamic()) || tilt_from(&frame, normal).abs() < FLUSH {
-                snapped = with_degrees(
-                    &frame,
-                    multiple(frame.degrees() + tilt_from(&frame, normal) - other.start.degrees(), 90.0)
-                        + other.start.degrees(),
-                );
+                let flush = frame.degrees() + tilt_from(&frame, normal);
+                // A right angle to the other body is written as just that.
+                let square = multiple(flush - other.start.degrees(), 90.0) + other.start.degrees();
+                snapped = with_degrees(&frame, if (square - flush).abs() < 1e-6 { square } else { flush });
             }
         }
         _ => {}
@@ -207,7 +232,7 @@ pub fn to_contact(scene: &Contents, body: usize, frame: Frame, reach: f64, movin
 
 /// Lowers a body onto the first thing under it. `None` if there is nothing.
 pub fn drop_onto_surface(scene: &Contents, body: usize) -> Option<Frame> {
-    let own = Some(&scene.world.bodies[body]).filter(|own| own.shape != Shape::Plane)?;
+    let own = Some(&scene.world.bodies[body]).filter(|own| own.shape.can_be_dynamic())?;
     let down = scene.world.settings.gravity.try_normalize(0.0).unwrap_or(-Vec2::y());
     let mut frame = own.start;
     for _ in 0..1000 {

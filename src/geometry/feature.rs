@@ -12,6 +12,8 @@ pub enum Feature {
         first: u16,
         second: u16,
     },
+    /// The pair's part, on a curve.
+    OnCurve,
 }
 
 /// A corner or a disc of the `owner`, against a face of the other piece.
@@ -73,6 +75,7 @@ impl PiecePair<'_> {
         match feature {
             Feature::PointOnFace(feature) => self.touch_face(feature),
             Feature::PointOnPoint { first, second } => self.touch_points(first.into(), second.into()),
+            Feature::OnCurve => self.on_curve().expect("only a curve has this feature").touch(),
         }
     }
 
@@ -81,7 +84,19 @@ impl PiecePair<'_> {
         match feature {
             Feature::PointOnFace(feature) => !self.side(feature.owner).piece.is_disc(),
             Feature::PointOnPoint { .. } => !(self.first.piece.is_disc() && self.second.piece.is_disc()),
+            Feature::OnCurve => self.on_curve().is_some_and(|on| on.is_corner()),
         }
+    }
+
+    /// Whose corner takes part, if one does.
+    pub fn corner_owner(&self, feature: Feature) -> Option<Side> {
+        let owner = match feature {
+            Feature::PointOnFace(feature) => feature.owner,
+            Feature::PointOnPoint { .. } => self.disc_side().other(),
+            Feature::OnCurve if self.first.piece.stretch.is_some() => Side::Second,
+            Feature::OnCurve => Side::First,
+        };
+        self.is_corner(feature).then_some(owner)
     }
 
     // Everything is measured from the centres, so that being far from the origin costs no digits.

@@ -13,8 +13,8 @@ const PARTING_SPEED: f64 = 1e-9;
 /// far smaller than any body.
 const SEAM_PROBE: f64 = 1e4;
 
-/// If a third body occupies a place: the one of the pair that it moves along with.
-pub type NeighbourAt<'a> = &'a dyn Fn(Vec2) -> Option<Side>;
+/// If a third piece comes within a distance of a place: the one of the pair that it moves along with.
+pub type NeighbourAt<'a> = &'a dyn Fn(Vec2, f64) -> Option<Side>;
 
 pub struct Manifold {
     /// The gap between the pieces. Beyond a corner of both it is a lower bound.
@@ -34,6 +34,10 @@ pub(super) struct SeparatingFace {
 impl PiecePair<'_> {
     /// The points within `margin` of touching. `neighbour_at` tells a seam from a real corner.
     pub fn manifold(&self, margin: f64, neighbour_at: NeighbourAt) -> Manifold {
+        if let Some((separation, gap)) = self.on_curve().map(|on| on.separation()) {
+            let feature = gap.is_some_and(|gap| gap <= margin).then_some(Feature::OnCurve);
+            return Manifold { separation, features: feature.into_iter().collect() };
+        }
         if self.first.piece.is_disc() || self.second.piece.is_disc() {
             let (feature, separation) = self.nearest_to_disc();
             return Manifold { separation, features: (separation <= margin).then_some(feature).into_iter().collect() };
@@ -45,6 +49,9 @@ impl PiecePair<'_> {
 
     /// The gap between the pieces. Beyond a corner of both it is a lower bound.
     pub fn separation(&self) -> f64 {
+        if let Some(on) = self.on_curve() {
+            return on.separation().0;
+        }
         if self.first.piece.is_disc() || self.second.piece.is_disc() {
             return self.nearest_to_disc().1;
         }
@@ -55,7 +62,7 @@ impl PiecePair<'_> {
     pub fn distance(&self) -> f64 {
         let separation = self.separation();
         let is_polygon = |side| !self.side(side).piece.is_disc() && !self.side(side).piece.is_endless();
-        if separation <= 0.0 || !is_polygon(Side::First) || !is_polygon(Side::Second) {
+        if separation <= 0.0 || self.on_curve().is_some() || !is_polygon(Side::First) || !is_polygon(Side::Second) {
             return separation;
         }
         let mut least = f64::INFINITY;
@@ -111,7 +118,7 @@ impl PiecePair<'_> {
         }
     }
 
-    fn separating_faces(&self) -> impl Iterator<Item = SeparatingFace> + '_ {
+    pub(super) fn separating_faces(&self) -> impl Iterator<Item = SeparatingFace> + '_ {
         [Side::First, Side::Second].into_iter().flat_map(move |owner| {
             let (points, faces) = (self.side(owner), self.side(owner.other()));
             let centre = faces.frame.to_local(points.frame.position);
@@ -200,16 +207,20 @@ impl PiecePair<'_> {
         let owner = self.side(meeting.owner);
         let face = self.side(meeting.owner.other()).face(meeting.face.into());
         let corner = owner.frame.position + owner.arm(meeting.point.into());
-        [(0.01, meeting.owner.other()), (-0.01, meeting.owner)].into_iter().any(|(lift, stranger)| {
-            let probe =
-                |along: f64| corner + (face.direction() * along + face.normal * lift) * (SEAM_PROBE * self.tolerance);
-            [-1.0, 1.0].into_iter().any(|along| neighbour_at(probe(along)) == Some(stranger))
+        let reach = SEAM_PROBE * self.tolerance;
+        [(1.0, meeting.owner.other()), (-1.0, meeting.owner)].into_iter().any(|(lift, stranger)| {
+            let is_at = |along: f64, up: f64, within: f64| {
+                neighbour_at(corner + (face.direction() * along + face.normal * (lift * up)) * reach, within * reach)
+                    == Some(stranger)
+            };
+            // The last finds a segment, which has no inside.
+            is_at(-1.0, 0.01, 0.0) || is_at(1.0, 0.01, 0.0) || is_at(0.0, 1.0, 0.99)
         })
     }
 
     /// The ends of the stretch where the facing edge lies over the face. Each is a corner of one
     /// polygon against a face of the other.
-    fn clip(&self, lowest: PointOnFace, margin: f64) -> ArrayVec<Feature, 2> {
+    pub(super) fn clip(&self, lowest: PointOnFace, margin: f64) -> ArrayVec<Feature, 2> {
         let ends = self.facing_edge(lowest);
         let over = ends.map(|end| self.over_face(end));
         let mut kept: ArrayVec<(Feature, f64, f64), 2> = ArrayVec::new();

@@ -2,18 +2,23 @@
 
 mod broad_phase;
 mod crossing;
+mod curve;
 mod feature;
 mod frame;
+mod jet;
 mod manifold;
 mod piece;
+mod seam;
 mod shape;
 mod time_of_impact;
 mod vector;
 
 pub use broad_phase::{Bounds, overlapping_bounds};
 pub use crossing::{Reading, Span, bracketed_root};
+pub use curve::{Curve, Flaw, Profile, coefficients_through, polynomial, polynomial_through};
 pub use feature::{Feature, Touch};
 pub use frame::Frame;
+pub use jet::Jet;
 pub use piece::{Piece, PiecePair, Placed, Side};
 pub use shape::Shape;
 pub use time_of_impact::Sweep;

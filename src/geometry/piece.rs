@@ -1,5 +1,8 @@
 //! Convex pieces: points and flat faces, which is all that contact needs to know of a shape.
 
+use std::sync::Arc;
+
+use super::curve::Stretch;
 use super::{Bounds, Frame, Vec2, perp};
 
 /// A flat side. It runs counter-clockwise round its piece, from `start` to `end` along
@@ -20,22 +23,24 @@ impl Face {
 }
 
 /// A half-plane is one face, a disc is one point with a radius, and a polygon has face `i` running
-/// from point `i` to the next.
+/// from point `i` to the next. A segment is a polygon of two points.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
     pub points: Vec<Vec2>,
     pub radius: f64,
     pub faces: Vec<Face>,
+    /// If set, the piece is the ground under this, and its polygon only bounds it.
+    pub(super) stretch: Option<Arc<Stretch>>,
 }
 
 impl Piece {
     pub fn half_plane() -> Self {
         let face = Face { origin: Vec2::zeros(), normal: Vec2::y(), start: f64::NEG_INFINITY, end: f64::INFINITY };
-        Self { points: Vec::new(), radius: 0.0, faces: vec![face] }
+        Self { points: Vec::new(), radius: 0.0, faces: vec![face], stretch: None }
     }
 
     pub fn disc(radius: f64) -> Self {
-        Self { points: vec![Vec2::zeros()], radius, faces: Vec::new() }
+        Self { points: vec![Vec2::zeros()], radius, faces: Vec::new(), stretch: None }
     }
 
     /// `corners` run counter-clockwise.
@@ -45,7 +50,29 @@ impl Piece {
             let length = edge.norm();
             Face { origin, normal: -perp(edge) / length, start: 0.0, end: length }
         };
-        Self { points: corners.to_vec(), radius: 0.0, faces: corners.iter().enumerate().map(face).collect() }
+        Self {
+            points: corners.to_vec(),
+            radius: 0.0,
+            faces: corners.iter().enumerate().map(face).collect(),
+            stretch: None,
+        }
+    }
+
+    pub(super) fn under(stretch: Arc<Stretch>, bottom: f64) -> Self {
+        let Bounds { min, max } = stretch.bounds();
+        let corners = [Vec2::new(min.x, bottom), Vec2::new(max.x, bottom), max, Vec2::new(min.x, max.y)];
+        Self { stretch: Some(stretch), ..Self::convex(&corners) }
+    }
+
+    /// How many separate contacts it can have with `other`: one, unless either is a curve's.
+    #[inline]
+    pub fn parts_against(&self, other: &Self) -> usize {
+        match (&self.stretch, &other.stretch) {
+            (None, None) => 1,
+            (Some(_), None) => other.points.len() + other.faces.len(),
+            (None, Some(_)) => self.points.len() + self.faces.len(),
+            (Some(_), Some(_)) => 0,
+        }
     }
 
     #[inline]
@@ -90,14 +117,23 @@ impl Placed<'_> {
         Face { origin: rotation.apply(face.origin), normal: rotation.apply(face.normal), ..*face }
     }
 
-    /// Negative inside. Beyond a corner it is a lower bound.
+    /// Negative inside.
     pub fn distance_to(&self, world: Vec2) -> f64 {
         let local = self.frame.to_local(world);
         if self.piece.is_disc() {
             return local.norm() - self.piece.radius;
         }
-        let heights = self.piece.faces.iter().map(|face| face.normal.dot(&(local - face.origin)));
-        heights.fold(f64::NEG_INFINITY, f64::max)
+        if let Some(stretch) = &self.piece.stretch {
+            return stretch.distance_to(local);
+        }
+        let (mut highest, mut nearest) = (f64::NEG_INFINITY, f64::INFINITY);
+        for face in &self.piece.faces {
+            let (height, along) =
+                (face.normal.dot(&(local - face.origin)), face.direction().dot(&(local - face.origin)));
+            highest = highest.max(height);
+            nearest = nearest.min(Vec2::new(along - along.clamp(face.start, face.end), height).norm());
+        }
+        if highest < 0.0 { highest } else { nearest }
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -131,6 +167,8 @@ impl Side {
 pub struct PiecePair<'a> {
     pub first: Placed<'a>,
     pub second: Placed<'a>,
+    /// Which of [`Piece::parts_against`] is meant.
+    pub part: usize,
     /// Lengths that differ by less than this count as equal.
     pub tolerance: f64,
 }
@@ -153,6 +191,7 @@ impl<'a> PiecePair<'a> {
         PiecePair {
             first: Placed { piece: self.first.piece, frame: frames[0] },
             second: Placed { piece: self.second.piece, frame: frames[1] },
+            part: self.part,
             tolerance: self.tolerance,
         }
     }

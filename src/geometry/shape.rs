@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::{Piece, Vec2};
+use super::{Bounds, Curve, Frame, Piece, Vec2};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -14,12 +14,22 @@ pub enum Shape {
     Sphere {
         radius: f64,
     },
+    /// A line through two or more points, with no inside.
+    Segment {
+        points: Vec<Vec2>,
+    },
+    Curve(Curve),
 }
 
 impl Shape {
+    /// Whether it has an area to carry a mass.
+    pub fn can_be_dynamic(&self) -> bool {
+        self.area().is_finite()
+    }
+
     pub fn area(&self) -> f64 {
         match self {
-            Self::Plane => f64::INFINITY,
+            Self::Plane | Self::Segment { .. } | Self::Curve(_) => f64::INFINITY,
             Self::Box { size } => size.x * size.y,
             Self::Sphere { radius } => PI * radius * radius,
         }
@@ -28,7 +38,7 @@ impl Shape {
     /// The moment of inertia of each kilogram, spread evenly. A sphere counts as a solid ball.
     pub fn inertia_per_mass(&self) -> f64 {
         match self {
-            Self::Plane => f64::INFINITY,
+            Self::Plane | Self::Segment { .. } | Self::Curve(_) => f64::INFINITY,
             Self::Box { size } => size.norm_squared() / 12.0,
             Self::Sphere { radius } => 0.4 * radius * radius,
         }
@@ -40,6 +50,26 @@ impl Shape {
             Self::Plane => f64::INFINITY,
             Self::Box { size } => size.norm() / 2.0,
             Self::Sphere { radius } => *radius,
+            Self::Segment { .. } | Self::Curve(_) => self.outline().iter().map(Vec2::norm).fold(0.0, f64::max),
+        }
+    }
+
+    /// The corners in order, or points along a curve. A plane and a sphere have none.
+    pub fn outline(&self) -> Vec<Vec2> {
+        match self {
+            Self::Plane | Self::Sphere { .. } => Vec::new(),
+            Self::Box { size } => box_corners(*size).to_vec(),
+            Self::Segment { points } => points.clone(),
+            Self::Curve(curve) => curve.outline().collect(),
+        }
+    }
+
+    /// A box round what is worth looking at, which for a curve is its surface.
+    pub fn bounds(&self, frame: &Frame) -> Bounds {
+        match self {
+            Self::Plane => Bounds::EVERYWHERE,
+            Self::Sphere { radius } => Bounds::around([frame.position]).padded(*radius),
+            _ => Bounds::around(self.outline().into_iter().map(|point| frame.to_world(point))),
         }
     }
 
@@ -47,7 +77,7 @@ impl Shape {
     pub fn turning_radius(&self) -> f64 {
         match self {
             Self::Plane | Self::Sphere { .. } => 0.0,
-            Self::Box { .. } => self.radius(),
+            _ => self.radius(),
         }
     }
 
@@ -57,6 +87,8 @@ impl Shape {
             Self::Plane => vec![Piece::half_plane()],
             Self::Box { size } => vec![Piece::convex(&box_corners(*size))],
             Self::Sphere { radius } => vec![Piece::disc(*radius)],
+            Self::Segment { points } => points.windows(2).map(Piece::convex).collect(),
+            Self::Curve(curve) => curve.pieces(),
         }
     }
 }

@@ -18,6 +18,9 @@ pub struct Sweep<'a> {
 impl Sweep<'_> {
     /// The first time at which the pair's contact points change, given those now held closed.
     pub fn next_change(&self, closed: &[Feature]) -> Option<f64> {
+        if self.start.on_curve().is_some() {
+            return self.next_change_on_curve(!closed.is_empty());
+        }
         let has_disc = self.start.first.piece.is_disc() || self.start.second.piece.is_disc();
         let meeting = match closed {
             [] if has_disc => self.disc_meets(),
@@ -35,7 +38,21 @@ impl Sweep<'_> {
         0.5 * self.start.tolerance
     }
 
-    fn read<T>(&self, time: f64, gauge: impl Fn(&PiecePair) -> T) -> T {
+    /// Searches equal spans of the sweep in turn.
+    pub(super) fn in_spans(&self, count: u32, search: impl Fn(&Sweep) -> Option<f64>) -> Option<f64> {
+        if count == 1 {
+            return search(self);
+        }
+        let duration = self.duration / f64::from(count);
+        (0..count).map(|span| f64::from(span) * duration).find_map(|from| {
+            let frames_at = |time: f64| (self.frames_at)(from + time);
+            let ends = [frames_at(0.0), frames_at(duration)];
+            let [start, end] = ends.each_ref().map(|frames| self.start.at(frames.each_ref()));
+            search(&Sweep { start, end, duration, frames_at: &frames_at }).map(|time| from + time)
+        })
+    }
+
+    pub(super) fn read<T>(&self, time: f64, gauge: impl Fn(&PiecePair) -> T) -> T {
         let [first, second] = (self.frames_at)(time);
         gauge(&self.start.at([&first, &second]))
     }
@@ -44,7 +61,7 @@ impl Sweep<'_> {
         Span { times: [from, self.duration], readings: [gauge(start), gauge(&self.end)] }
     }
 
-    fn crossing(&self, gauge: impl Fn(&PiecePair) -> Reading) -> Option<f64> {
+    pub(super) fn crossing(&self, gauge: impl Fn(&PiecePair) -> Reading) -> Option<f64> {
         self.span(&self.start, 0.0, &gauge).first_crossing(self.slack(), |time| self.read(time, &gauge).value)
     }
 
@@ -55,7 +72,7 @@ impl Sweep<'_> {
             Feature::PointOnPoint { first, second } => {
                 self.crossing(|pair| pair.squared_gap(first.into(), second.into()))
             }
-            Feature::PointOnFace(_) => None,
+            _ => None,
         });
         let faces = (0..other.faces.len()).map(|face| {
             let feature = PointOnFace::new(owner, 0, face);
@@ -63,27 +80,33 @@ impl Sweep<'_> {
                 let over = pair.over_face(feature);
                 over.is_within(pair.tolerance) && over.height.value > -pair.side(owner).piece.radius
             };
-            // A disc that starts beside the face, under its line, gets to it over a corner.
-            let begins = self.start.over_face(feature);
-            if begins.height.value < -self.start.tolerance && !is_on_face(&self.start) {
-                return self.crossing_after_rising(feature).filter(|&time| self.read(time, is_on_face));
-            }
-            let height = |pair: &PiecePair| pair.over_face(feature).height;
-            let time = self.crossing(height)?;
-            if self.read(time, is_on_face) {
-                return Some(time);
-            }
-            // Skimming in along the face's line, it may sink in only once it is over the face.
-            let span = self.span(&self.start, 0.0, height);
-            let deep = span.first_breach(self.slack(), |time| self.read(time, height).value)?;
-            self.read(deep, is_on_face).then_some(deep)
+            self.lands(|pair| pair.over_face(feature).height, is_on_face)
         });
         earliest(points.chain(faces))
     }
 
-    /// When a disc that starts under a face's line comes down on it, having first risen above it.
-    fn crossing_after_rising(&self, feature: PointOnFace) -> Option<f64> {
-        let height = |pair: &PiecePair| pair.over_face(feature).height;
+    /// When a `height` over a surface falls to zero at a place that `is_on` it, not beyond its ends.
+    pub(super) fn lands(
+        &self,
+        height: impl Fn(&PiecePair) -> Reading + Copy,
+        is_on: impl Fn(&PiecePair) -> bool + Copy,
+    ) -> Option<f64> {
+        // What starts beside the surface, under its line, gets to it over a corner.
+        if height(&self.start).value < -self.start.tolerance && !is_on(&self.start) {
+            return self.crossing_after_rising(height).filter(|&time| self.read(time, is_on));
+        }
+        let time = self.crossing(height)?;
+        if self.read(time, is_on) {
+            return Some(time);
+        }
+        // Skimming in along the surface's line, it may sink in only once it is over the surface.
+        let span = self.span(&self.start, 0.0, height);
+        let deep = span.first_breach(self.slack(), |time| self.read(time, height).value)?;
+        self.read(deep, is_on).then_some(deep)
+    }
+
+    /// When a height that starts below zero comes down to it, having first risen above it.
+    fn crossing_after_rising(&self, height: impl Fn(&PiecePair) -> Reading + Copy) -> Option<f64> {
         let [from, to] = [height(&self.start), height(&self.end)];
         if from.rate <= 0.0 || to.rate >= 0.0 || to.value >= 0.0 {
             return None;
@@ -118,7 +141,7 @@ impl Sweep<'_> {
     fn polygons_meet(&self) -> Option<f64> {
         let mut from = 0.0;
         let mut frames = [*self.start.first.frame, *self.start.second.frame];
-        let mut face = self.start.separating_face(self.start.tolerance, &|_| None);
+        let mut face = self.start.separating_face(self.start.tolerance, &|_, _| None);
         for _ in 0..MOST_FACE_CHANGES {
             let start = self.start.at([&frames[0], &frames[1]]);
             let (time, feature) = self.first_point_down(&start, from, face.lowest, None)?;
@@ -129,7 +152,7 @@ impl Sweep<'_> {
             let span = self.span(&start, from, height);
             from = span.first_breach(self.slack(), |time| self.read(time, height).value).unwrap_or(time);
             frames = (self.frames_at)(from);
-            face = self.start.at([&frames[0], &frames[1]]).separating_face(f64::NEG_INFINITY, &|_| None);
+            face = self.start.at([&frames[0], &frames[1]]).separating_face(f64::NEG_INFINITY, &|_, _| None);
             if face.separation < span.floor(self.slack()) + 0.5 * self.slack() {
                 return Some(time);
             }
@@ -145,6 +168,7 @@ impl Sweep<'_> {
             level.is_finite().then(|| self.crossing(gauge))?
         };
         match feature {
+            Feature::OnCurve => None,
             Feature::PointOnFace(feature) => {
                 let face = &self.start.side(feature.owner.other()).piece.faces[usize::from(feature.face)];
                 earliest([passes(feature, face.start - clear, 1.0), passes(feature, face.end + clear, -1.0)])
@@ -166,6 +190,6 @@ impl Sweep<'_> {
     }
 }
 
-fn earliest(times: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
+pub(super) fn earliest(times: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
     times.into_iter().flatten().min_by(f64::total_cmp)
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Runner;
 use super::table::Number;
 use crate::physics::{Moment, State, Stop};
-use crate::scene::{Error, Expectation, Scene, Verdict, When};
+use crate::scene::{Error, Expectation, Scene, Variant, Verdict, When};
 
 /// A probe's value at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,8 +56,13 @@ impl Scene {
         };
         let findings = self.0.expectations.iter().map(finding).collect();
         let mut report = Report { file, findings, approximate_from: None };
-        if !report.findings.is_empty() {
-            report.observe(Runner::new(self)?, is_cancelled)?;
+        for variant in Variant::ALL {
+            let is_due = |finding: &&mut Finding| finding.expectation.under.unwrap_or(self.0.variant()) == variant;
+            let mut due: Vec<&mut Finding> = report.findings.iter_mut().filter(is_due).collect();
+            if !due.is_empty() {
+                let approximate_from = observe(&mut due, Runner::new(&self.under(variant))?, is_cancelled)?;
+                report.approximate_from = report.approximate_from.or(approximate_from);
+            }
         }
         Ok(report)
     }
@@ -71,61 +76,65 @@ impl Scene {
                 format!("{side} {} {nth} of {}", kind.name(), self.0.names.of_pair(pair))
             }
         };
-        format!("{} {when}", self.0.names.of_probe(expectation.probe))
+        let under = expectation.under.map(|variant| format!(" under {}", variant.name())).unwrap_or_default();
+        format!("{} {when}{under}", self.0.names.of_probe(expectation.probe))
     }
 }
 
-impl Report {
-    fn observe(&mut self, mut runner: Runner, is_cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        // The ends of an interval are looked at too, so that one between two steps is not empty.
-        let times = |(index, finding): (usize, &Finding)| match finding.expectation.when {
-            When::At(time) => vec![(time, index)],
-            When::During { from, until } => vec![(from, index), (until, index)],
-            When::Event { .. } => Vec::new(),
-        };
-        let mut stops: Vec<(f64, usize)> = self.findings.iter().enumerate().flat_map(times).collect();
-        stops.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let duration = runner.scene.duration();
-        let mut events = Vec::new();
-        while !is_cancelled() {
-            if runner.state.approximate_bodies() > 0 {
-                self.approximate_from.get_or_insert(runner.state.time);
-            }
-            for finding in &mut self.findings {
-                if matches!(finding.expectation.when, When::During { from, until } if (from..=until).contains(&runner.state.time))
-                {
-                    finding.see(&runner, &runner.state);
-                }
-            }
-            while let Some((time, index)) = stops.pop_if(|(time, _)| runner.place_of(*time).steps <= runner.state.steps)
+/// Fills in the findings, and returns when the run was first approximate.
+fn observe(
+    findings: &mut [&mut Finding],
+    mut runner: Runner,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Option<f64>, Error> {
+    // The ends of an interval are looked at too, so that one between two steps is not empty.
+    let times = |(index, finding): (usize, &&mut Finding)| match finding.expectation.when {
+        When::At(time) => vec![(time, index)],
+        When::During { from, until } => vec![(from, index), (until, index)],
+        When::Event { .. } => Vec::new(),
+    };
+    let mut stops: Vec<(f64, usize)> = findings.iter().enumerate().flat_map(times).collect();
+    stops.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let duration = runner.scene.duration();
+    let (mut events, mut approximate_from) = (Vec::new(), None);
+    while !is_cancelled() {
+        if runner.state.approximate_bodies() > 0 {
+            approximate_from.get_or_insert(runner.state.time);
+        }
+        for finding in findings.iter_mut() {
+            if matches!(finding.expectation.when, When::During { from, until } if (from..=until).contains(&runner.state.time))
             {
-                let state = runner.state_at(time, &mut Vec::new(), &mut Vec::new())?;
-                self.findings[index].see(&runner, &state);
+                finding.see(&runner, &runner.state);
             }
-            let is_waiting = self.findings.iter().any(Finding::awaits_event) && runner.state.time <= duration;
-            if stops.is_empty() && !is_waiting {
-                break;
-            }
-            let earlier = is_waiting.then(|| runner.state.clone());
-            runner.step(&mut events)?;
-            for event in events.drain(..).filter(|event| event.time <= duration) {
-                for finding in self.findings.iter_mut().filter(|finding| finding.awaits_event()) {
-                    let (When::Event { moment, kind, pair, nth }, Some(earlier)) = (finding.expectation.when, &earlier)
-                    else {
-                        continue;
-                    };
-                    finding.events += u64::from(event.kind == kind && event.pair == pair);
-                    if finding.events == nth {
-                        let stop = Stop { offset: event.offset, moment };
-                        finding
-                            .see(&runner, &Runner::resume(&runner.scene, earlier.clone()).peek(stop, &mut Vec::new())?);
-                    }
+        }
+        while let Some((time, index)) = stops.pop_if(|(time, _)| runner.place_of(*time).steps <= runner.state.steps) {
+            let state = runner.state_at(time, &mut Vec::new(), &mut Vec::new())?;
+            findings[index].see(&runner, &state);
+        }
+        let is_waiting = findings.iter().any(|finding| finding.awaits_event()) && runner.state.time <= duration;
+        if stops.is_empty() && !is_waiting {
+            break;
+        }
+        let earlier = is_waiting.then(|| runner.state.clone());
+        runner.step(&mut events)?;
+        for event in events.drain(..).filter(|event| event.time <= duration) {
+            for finding in findings.iter_mut().filter(|finding| finding.awaits_event()) {
+                let (When::Event { moment, kind, pair, nth }, Some(earlier)) = (finding.expectation.when, &earlier)
+                else {
+                    continue;
+                };
+                finding.events += u64::from(event.kind == kind && event.pair == pair);
+                if finding.events == nth {
+                    let stop = Stop { offset: event.offset, moment };
+                    finding.see(&runner, &Runner::resume(&runner.scene, earlier.clone()).peek(stop, &mut Vec::new())?);
                 }
             }
         }
-        Ok(())
     }
+    Ok(approximate_from)
+}
 
+impl Report {
     /// Whether the scene has expectations, and all of them hold.
     pub fn passed(&self) -> bool {
         !self.findings.is_empty() && self.findings.iter().all(Finding::passed)

@@ -49,7 +49,11 @@ impl Sample<'_> {
             normal: touch.normal,
             normal_force,
             friction_force: contact.friction.force,
-            slip: if is_stuck { 0.0 } else { relative.dot(&touch.parallel()) },
+            slip: if is_stuck {
+                0.0
+            } else {
+                relative.dot(&touch.parallel()) + self.world.belt_speed(contact.key.bodies)
+            },
             state: contact.state.filter(|_| normal_force > 0.0),
         }
     }

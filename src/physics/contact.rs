@@ -11,6 +11,8 @@ use crate::geometry::Feature;
 pub struct PairKey {
     pub bodies: BodyPair,
     pub pieces: [usize; 2],
+    /// See [`crate::geometry::Piece::parts_against`].
+    pub part: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +46,12 @@ pub struct Contact {
     pub points: ArrayVec<ContactPoint, 2>,
     /// Along the collision parallel, on the first body.
     pub friction: Load,
+    /// Rolling resistance, as a force at the sphere's radius.
+    pub rolling: Load,
     /// How it last bore load. None if it has not, or has begun to part.
     pub state: Option<ContactState>,
+    /// In the `spring` model, whether an impact is still going on.
+    pub is_rebounding: bool,
 }
 
 impl Contact {

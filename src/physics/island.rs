@@ -23,15 +23,15 @@ pub struct Island {
 }
 
 impl Island {
-    /// If a piece other than those of `pair` occupies a place: the one of the pair that it moves
-    /// along with, as the tiles of a floor do.
-    pub fn neighbour_at(&self, world: &World, frames: &[Frame], pair: &Pair, place: Vec2) -> Option<Side> {
+    /// If a piece other than those of `pair` comes `within` a distance of a place: the one of the pair
+    /// that it moves along with, as the tiles of a floor do.
+    pub fn neighbour_at(&self, world: &World, frames: &[Frame], pair: &Pair, place: Vec2, within: f64) -> Option<Side> {
         let nearby = self.pairs.iter().filter(|other| pair.slots.iter().any(|slot| other.slots.contains(slot)));
         let (slot, _) = nearby.flat_map(|other| [0, 1].map(|side| (other.slots[side], other.key.pieces[side]))).find(
             |&(slot, piece)| {
                 let is_own = (0..2).any(|own| pair.slots[own] == slot && pair.key.pieces[own] == piece);
                 let piece = &world.bodies[self.bodies[slot]].pieces[piece];
-                !is_own && Placed { piece, frame: &frames[slot] }.distance_to(place) < 0.0
+                !is_own && Placed { piece, frame: &frames[slot] }.distance_to(place) < within
             },
         )?;
         let unlikeness = |own: usize| {
@@ -65,12 +65,12 @@ pub fn near_pairs(world: &World, frames: &[Frame], leeways: &[f64], duration: f6
         |item| world.bodies[owners[item].0].is_dynamic(),
         |a, b| {
             let ((first, first_piece), (second, second_piece)) = (owners[a], owners[b]);
-            let key = PairKey { bodies: BodyPair { first, second }, pieces: [first_piece, second_piece] };
+
             let closing = (frames[first].velocity - frames[second].velocity).xy().norm() * duration;
-            if first != second
-                && world.pieces_among(key, frames).separation() <= closing + leeways[first] + leeways[second]
-            {
-                pairs.push(key);
+            let reach = closing + leeways[first] + leeways[second];
+            if first != second {
+                let keys = world.keys(BodyPair { first, second }, [first_piece, second_piece]);
+                pairs.extend(keys.filter(|&key| world.pieces_among(key, frames).separation() <= reach));
             }
         },
     );

@@ -9,6 +9,18 @@ pub struct Material {
     pub static_friction: f64,
     pub kinetic_friction: f64,
     pub restitution: f64,
+    pub rolling_resistance: f64,
+    pub slip_retention: f64,
+    pub kick: f64,
+    pub spring: Spring,
+}
+
+/// A contact in the `spring` model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spring {
+    pub frequency: f64,
+    pub damping_ratio: f64,
+    pub max_recovery_velocity: f64,
 }
 
 /// How two materials' values make the pair's.
@@ -39,6 +51,7 @@ pub struct PairOverride {
     pub static_friction: Option<f64>,
     pub kinetic_friction: Option<f64>,
     pub restitution: Option<f64>,
+    pub rolling_resistance: Option<f64>,
 }
 
 /// What holds between two touching bodies.
@@ -47,6 +60,18 @@ pub struct Coefficients {
     pub static_friction: f64,
     pub kinetic_friction: f64,
     pub restitution: f64,
+    /// The largest resisting torque, over the radius and the normal force.
+    pub rolling_resistance: f64,
+    /// The share of the slip that is left after a bounce.
+    pub slip_retention: f64,
+    /// The least rebound speed.
+    pub kick: f64,
+}
+
+impl Coefficients {
+    pub fn can_bounce(&self) -> bool {
+        self.restitution > 0.0 || self.kick > 0.0
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +100,11 @@ impl Mixing {
             restitution: listed
                 .restitution
                 .unwrap_or_else(|| self.restitution_rule.combine(a.restitution, b.restitution)),
+            rolling_resistance: listed
+                .rolling_resistance
+                .unwrap_or_else(|| friction.combine(a.rolling_resistance, b.rolling_resistance)),
+            slip_retention: a.slip_retention.min(b.slip_retention),
+            kick: a.kick.max(b.kick),
         }
     }
 }

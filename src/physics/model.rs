@@ -85,10 +85,11 @@ impl<'a> Task<'a> {
         switches.filter(|&offset| offset > since).fold(self.world.settings.step, f64::min)
     }
 
-    /// Whether no hand is on the island, and all of its forces pass a test.
+    /// Whether no hand or belt is on the island, and all of its forces pass a test.
     fn has_only(&self, test: impl Fn(&Force) -> bool) -> bool {
         let moving = &self.island.bodies[..self.island.moving];
         self.inputs.grab.is_none_or(|grab| !moving.contains(&grab.body))
+            && self.island.bodies.iter().all(|&body| self.world.bodies[body].surface_speed == 0.0)
             && moving.iter().all(|&body| self.world.bodies[body].forces.iter().all(&test))
     }
 

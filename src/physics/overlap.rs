@@ -39,7 +39,7 @@ pub fn move_apart(world: &World, frames: &mut [Frame]) {
             let mut has_moved = false;
             for &key in &keys {
                 let pieces = world.pieces_among(key, frames);
-                let manifold = pieces.manifold(-0.25 * pieces.tolerance, &|_| None);
+                let manifold = pieces.manifold(-0.25 * pieces.tolerance, &|_, _| None);
                 let Some(normal) = manifold.features.first().map(|&feature| pieces.touch(feature).normal) else {
                     continue;
                 };

@@ -9,6 +9,7 @@ use crate::geometry::{Frame, Vec3, cross};
 /// How a body was last stepped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
+    /// By the scene's model, in full.
     Exact,
     Approximate,
     /// At rest under balanced, steady forces, so that solving it again would change nothing.

@@ -2,7 +2,9 @@
 
 use super::island::{Island, islands, near_pairs};
 use super::model::{Extent, Outcome, Task};
-use super::{Activity, Event, Fault, Inputs, State, Stop, World, approximate, exact, overlap};
+use super::{
+    Activity, Event, Fault, Inputs, Model, State, Stop, World, approximate, exact, heuristic, overlap, spring,
+};
 
 /// Times that a step is tried again because an impact sent a body toward new neighbours. Each try
 /// reaches at least one body further along a chain.
@@ -120,11 +122,13 @@ impl Stepper {
         if is_asleep && task.is_steady() {
             return Ok(Solved { island, outcome: None });
         }
-        let exact =
-            if island.moving <= world.settings.exact_limit { exact::advance(task, &mut self.workspace)? } else { None };
-        let outcome = match exact {
-            Some(outcome) => outcome,
-            None => approximate::advance(task)?,
+        let outcome = match world.settings.model {
+            Model::Exact if island.moving > world.settings.exact_limit => approximate::advance(task)?,
+            Model::Exact => {
+                exact::advance(task, &mut self.workspace)?.map_or_else(|| approximate::advance(task), Ok)?
+            }
+            Model::Heuristic => heuristic::advance(task)?,
+            Model::Spring => spring::advance(task)?,
         };
         Ok(Solved { island, outcome: Some(outcome) })
     }
@@ -150,9 +154,9 @@ fn widen_leeways(world: &World, solved: &[Solved], leeways: &mut [f64]) -> bool 
     for Solved { island, outcome } in solved {
         let Some(outcome) = outcome else { continue };
         for (&body, &stray) in island.bodies.iter().zip(&outcome.strays) {
-            // A large island is costly to repeat, and mends small overlaps by itself.
-            let is_large = island.moving > world.settings.exact_limit;
-            let forgiven = if is_large { 0.1 * world.bodies[body].radius } else { 0.0 };
+            // Sweeps mend small overlaps by themselves, and a large island is costly to repeat.
+            let is_swept = island.moving > world.settings.exact_limit || world.settings.model != Model::Exact;
+            let forgiven = if is_swept { 0.1 * world.bodies[body].radius } else { 0.0 };
             if stray > leeways[body] + forgiven {
                 leeways[body] = 1.5 * stray;
                 has_widened = true;

@@ -3,7 +3,7 @@
 use super::{Pen, Picture, figures};
 use crate::geometry::Vec2;
 use crate::lab::{Curve, Place, Recording, TracePoint};
-use crate::scene::{BodyProbe, Color, Contents, Probe};
+use crate::scene::{BodyProbe, Color, Contents, Probe, View};
 
 /// More paths than this are a tangle.
 const MOST_PATHS: usize = 40;
@@ -33,28 +33,29 @@ impl Picture {
         self.line(places, pen);
     }
 
-    /// `scene` says what is to be shown; the recording may be of an edit ago.
-    pub fn paths(&mut self, scene: &Contents, recording: &Recording, time: f64) {
+    /// The recording may be of an edit ago, and have an older view.
+    pub fn paths(&mut self, view: &View, recording: &Recording, time: f64) {
         let colors = self.palette.bodies(&recording.scene.0);
         for body in traced_bodies(&recording.scene.0) {
             let Some([past, future]) = recording.trace(path_of(body)).map(|trace| trace.split_at(time)) else {
                 continue;
             };
-            if scene.view.trails {
+            if view.trails {
                 self.path(past, Pen::new(colors[body].faded(0.55), 1.5));
             }
-            if scene.view.prediction {
+            if view.prediction {
                 self.path(future, Pen::new(colors[body].faded(0.75), 1.25).dashed());
             }
-            if scene.view.prediction && scene.view.ghosts {
+            if view.prediction && view.ghosts {
                 self.ghosts(recording, body, time, colors[body]);
             }
         }
     }
 
-    pub fn pinned_paths(&mut self, recording: &Recording) {
+    /// Another run's paths, in one colour.
+    pub fn plain_paths(&mut self, recording: &Recording, color: Color, until: f64) {
         for trace in traced_bodies(&recording.scene.0).into_iter().filter_map(|body| recording.trace(path_of(body))) {
-            self.path(&trace.points, Pen::new(self.palette.muted.faded(0.45), 1.0));
+            self.path(trace.split_at(until)[0], Pen::new(color, 1.0));
         }
     }
 

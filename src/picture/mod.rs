@@ -2,11 +2,13 @@
 
 mod bodies;
 mod camera;
+mod compose;
 mod contacts;
 pub mod figures;
 mod forces;
 mod future;
 mod grid;
+mod ground;
 mod impact;
 mod marks;
 mod palette;
@@ -26,6 +28,24 @@ use crate::scene::Color;
 /// The height of text on the canvas, and a letter's width for keeping labels apart.
 pub const TEXT_SIZE: f64 = 12.0;
 const LETTER_WIDTH: f64 = 6.1;
+
+/// How a plot's curve is drawn, to tell it from others of its colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stroke {
+    Solid,
+    Dashed,
+    Dotted,
+    LongDashed,
+}
+
+impl Stroke {
+    pub const ALL: [Self; 4] = [Self::Solid, Self::Dashed, Self::Dotted, Self::LongDashed];
+
+    /// The length of a dash and of the gap after it, in screen points.
+    pub fn dash(self) -> Option<f64> {
+        [None, Some(6.0), Some(2.0), Some(14.0)][self as usize]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
@@ -58,6 +78,11 @@ pub enum Figure {
         points: Vec<Vec2>,
         fill: Color,
         pen: Pen,
+    },
+    /// Any outline that does not cross itself, filled and not drawn round.
+    Region {
+        points: Vec<Vec2>,
+        fill: Color,
     },
     Circle {
         centre: Vec2,

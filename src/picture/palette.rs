@@ -1,6 +1,6 @@
 //! The colours. Hues are Okabe and Ito's, which stay distinct for colour-blind people.
 
-use crate::scene::{Color, Contents};
+use crate::scene::{Color, Contents, Variant};
 
 #[derive(Debug, PartialEq)]
 pub struct Palette {
@@ -76,6 +76,10 @@ impl Palette {
 
     pub fn push(&self) -> Color {
         self.hues[2]
+    }
+
+    pub fn variant(&self, variant: Variant) -> Color {
+        self.hues[[0, 2, 5, 3][variant as usize]]
     }
 
     /// Each body's one colour: its own, or else grey if it is fixed and the next hue if it moves.

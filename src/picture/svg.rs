@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Palette, figures};
+use super::{Palette, Stroke, figures};
 use crate::geometry::{Bounds, Vec2};
 use crate::scene::Color;
 
@@ -13,7 +13,7 @@ const AREA: Bounds = Bounds { min: Vec2::new(80.0, 50.0), max: Vec2::new(680.0, 
 pub struct Series {
     pub name: String,
     pub color: Color,
-    pub is_dashed: bool,
+    pub stroke: Stroke,
     pub points: Vec<Vec2>,
 }
 
@@ -34,9 +34,9 @@ pub fn plot(title: &str, x_label: &str, series: &[Series]) -> String {
         let share = (point - data.min).component_div(&data.size());
         AREA.min + Vec2::new(share.x, 1.0 - share.y).component_mul(&AREA.size())
     };
-    let line = |points: &[Vec2], color: Color, width: f64, is_dashed: bool| {
+    let line = |points: &[Vec2], color: Color, width: f64, stroke: Stroke| {
         let points: Vec<String> = points.iter().map(|point| format!("{:.2},{:.2}", point.x, point.y)).collect();
-        let dashes = if is_dashed { r#" stroke-dasharray="6 4""# } else { "" };
+        let dashes = stroke.dash().map(|dash| format!(r#" stroke-dasharray="{dash} 4""#)).unwrap_or_default();
         format!(
             r#"<polyline points="{}" fill="none" stroke="{color}" stroke-width="{width}"{dashes}/>"#,
             points.join(" ")
@@ -66,7 +66,7 @@ pub fn plot(title: &str, x_label: &str, series: &[Series]) -> String {
             });
             let (shift, anchor) = [(Vec2::new(0.0, 20.0), "middle"), (Vec2::new(-8.0, 4.0), "end")][axis];
             parts.extend([
-                line(&ends, palette.paper.mixed(palette.ink, 0.12), 1.0, false),
+                line(&ends, palette.paper.mixed(palette.ink, 0.12), 1.0, Stroke::Solid),
                 text(ends[0] + shift, anchor, 13, &figures::significant(tick, 9)),
             ]);
         }
@@ -74,7 +74,7 @@ pub fn plot(title: &str, x_label: &str, series: &[Series]) -> String {
     for (row, series) in series.iter().enumerate() {
         let key = Vec2::new(AREA.max.x + 16.0, AREA.min.y + 8.0 + 22.0 * row as f64);
         for points in [series.points.iter().map(|&point| place(point)).collect(), vec![key, key + Vec2::x() * 22.0]] {
-            parts.push(line(&points, series.color, 2.0, series.is_dashed));
+            parts.push(line(&points, series.color, 2.0, series.stroke));
         }
         parts.push(text(key + Vec2::new(28.0, 4.0), "start", 13, &series.name));
     }

@@ -1,6 +1,6 @@
 //! What a scene expects of its own run.
 
-use super::Probe;
+use super::{Probe, Variant};
 use crate::physics::{BodyPair, EventKind, Moment};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +8,8 @@ pub struct Expectation {
     pub probe: Probe,
     pub when: When,
     pub verdict: Verdict,
+    /// The way that the scene is run for it, if not its own.
+    pub under: Option<Variant>,
     pub why: String,
     pub is_recorded: bool,
     /// Where its table begins in the file, unless a setting added it.

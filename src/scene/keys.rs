@@ -1,6 +1,10 @@
 //! Every key of the format, once: the reader checks against these, and the inspector is built from them.
 
-use super::Quantity::{self, Acceleration, Angle, Density, Force, Length, Mass, Pure, Speed, Spin, Time, Torque};
+use super::Quantity::{
+    self, Acceleration, Angle, Density, Force, Frequency, Length, Mass, Pure, Rate, Speed, Spin, Time, Torque,
+};
+
+use crate::physics::Model;
 
 pub const FORMAT_VERSION: f64 = 1.0;
 
@@ -34,6 +38,12 @@ pub enum Kind {
     /// A number in the unit of its table's probe.
     Reading,
     Points,
+    /// A list of plain numbers.
+    Numbers,
+    /// Text that is a formula in a variable.
+    Formula(Quantity),
+    /// Any of [`VARIANTS`].
+    Variants,
     Flag,
     /// The first is the default.
     Choice(&'static [&'static str]),
@@ -95,6 +105,16 @@ const fn vector(quantity: Quantity) -> Kind {
 }
 
 impl Key {
+    /// Whether a model takes no notice of it.
+    pub fn is_ignored_by(&self, model: Model) -> bool {
+        let is_of = |keys: &[Key]| keys.contains(self);
+        match model {
+            Model::Exact => is_of(SPRING_KEYS) || is_of(&[PIVOT_CORRECTION]),
+            Model::Heuristic => is_of(SPRING_KEYS) || is_of(&[EXACT_LIMIT]),
+            Model::Spring => is_of(&[RESTITUTION, RESTITUTION_RULE, PIVOT_CORRECTION, EXACT_LIMIT]),
+        }
+    }
+
     const fn or(self, number: f64) -> Self {
         Self { preset: Preset::Number(number), ..self }
     }
@@ -109,7 +129,7 @@ impl Key {
 
     pub fn quantity(&self) -> Quantity {
         match self.kind {
-            Kind::Number(quantity, _) | Kind::Vector(quantity, _) => quantity,
+            Kind::Number(quantity, _) | Kind::Vector(quantity, _) | Kind::Formula(quantity) => quantity,
             Kind::Points => Length,
             Kind::Inertia => Quantity::Inertia,
             _ => Pure,
@@ -126,7 +146,8 @@ impl Key {
 }
 
 pub const RULES: &[&str] = &["geometric", "average", "multiply", "min", "max"];
-pub const SHAPES: &[&str] = &["plane", "box", "sphere"];
+pub const SHAPES: &[&str] = &["plane", "box", "sphere", "segment", "curve"];
+pub const VARIANTS: &[&str] = &["exact", "heuristic", "uncorrected", "spring"];
 pub const MOTIONS: &[&str] = &["dynamic", "fixed"];
 pub const INERTIA_KINDS: &[&str] = &["solid", "shell", "disc", "hoop"];
 pub const MARK_KINDS: &[&str] = &["label", "line", "ruler", "protractor"];
@@ -148,28 +169,42 @@ mod table {
     pub const GRAVITY: Key = key("gravity", "Gravity", vector(Acceleration), "The acceleration of free fall; y is up").or_vector(0.0, -9.81);
     pub const DURATION: Key = key("duration", "Duration", positive(Time), "How long the scene runs").or(10.0);
     pub const STEP: Key = key("step", "Step", positive(Time), "The outer step, which the solver divides as needed").or(1.0 / 120.0);
-    pub const MODEL: Key = key("model", "Model", Kind::Choice(&["exact"]), "The contact model");
+    pub const MODEL: Key = key("model", "Model", Kind::Choice(&["exact", "heuristic", "spring"]), "The right answer, the game recipe, or a soft-contact engine's");
+    pub const PIVOT_CORRECTION: Key = key("pivot_correction", "Pivot correction", Kind::Flag, "Whether the heuristic swings a body about its corner").on();
     pub const FRICTION_RULE: Key = key("friction_rule", "Friction rule", Kind::Choice(RULES), "How two bodies' friction makes the pair's");
     pub const RESTITUTION_RULE: Key = key("restitution_rule", "Restitution rule", Kind::Choice(RULES), "How two bodies' restitution makes the pair's");
     pub const REST_SPEED: Key = key("rest_speed", "Rest speed", not_negative(Speed), "Slower impacts do not rebound").or(0.05);
     pub const EXACT_LIMIT: Key = key("exact_limit", "Exact limit", Kind::Number(Pure, Range::Count), "The most moving bodies in an island that is solved to tolerance").or(32.0);
     pub const SLEEP: Key = key("sleep", "Sleep", Kind::Flag, "Skip islands that are at rest under steady forces").on();
-    pub const WORLD_KEYS: &[Key] = &[GRAVITY, DURATION, FRICTION_RULE, RESTITUTION_RULE, MODEL, STEP, REST_SPEED, EXACT_LIMIT, SLEEP];
+    pub const WORLD_KEYS: &[Key] = &[GRAVITY, DURATION, FRICTION_RULE, RESTITUTION_RULE, MODEL, PIVOT_CORRECTION, STEP, REST_SPEED, EXACT_LIMIT, SLEEP];
 
     pub const STATIC_FRICTION: Key = key("static_friction", "Static friction", not_negative(Pure), "μs: a stuck pair holds up to this times the normal force");
     pub const KINETIC_FRICTION: Key = key("kinetic_friction", "Kinetic friction", not_negative(Pure), "μk: a slipping pair feels this times the normal force");
     pub const RESTITUTION: Key = key("restitution", "Restitution", Kind::Number(Pure, Range::ZeroToOne), "e: 0 does not bounce, and 1 loses nothing");
     pub const DENSITY: Key = key("density", "Density", positive(Density), "Mass per area, for a body with no mass of its own");
     pub const COLOR: Key = key("color", "Colour", Kind::Color, "As #rrggbb");
-    pub const MATERIAL_KEYS: &[Key] = &[STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, DENSITY, COLOR];
+    pub const ROLLING_RESISTANCE: Key = key("rolling_resistance", "Rolling resist.", not_negative(Pure), "A sphere feels a torque of up to this times its radius and the normal force. The friction rule combines it, so give both bodies some");
+    pub const SLIP_RETENTION: Key = key("slip_retention", "Slip retention", Kind::Number(Pure, Range::ZeroToOne), "The share of the slip speed that is left after a bounce; a pair takes the smaller");
+    pub const KICK: Key = key("kick", "Kick", not_negative(Speed), "A trampoline's least rebound speed; a pair takes the larger");
+    pub const SPRING_FREQUENCY: Key = key("spring_frequency", "Frequency", positive(Frequency), "How stiff a contact is in the spring model");
+    pub const SPRING_DAMPING_RATIO: Key = key("spring_damping_ratio", "Damping ratio", not_negative(Pure), "In the spring model, 0 bounces most and 1 or more not at all");
+    pub const MAX_RECOVERY_VELOCITY: Key = key("max_recovery_velocity", "Recovery", not_negative(Speed), "The fastest that the spring model pushes an overlap out. The body with the higher one supplies the spring");
+    pub const SPRING_KEYS: &[Key] = &[SPRING_FREQUENCY, SPRING_DAMPING_RATIO, MAX_RECOVERY_VELOCITY];
+    /// What a material says of its surface.
+    pub const SURFACE_KEYS: &[Key] = &[STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, ROLLING_RESISTANCE, SLIP_RETENTION, KICK, SPRING_FREQUENCY, SPRING_DAMPING_RATIO, MAX_RECOVERY_VELOCITY];
+    pub const MATERIAL_KEYS: &[Key] = &[STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, ROLLING_RESISTANCE, SLIP_RETENTION, KICK, SPRING_FREQUENCY, SPRING_DAMPING_RATIO, MAX_RECOVERY_VELOCITY, DENSITY, COLOR];
 
     pub const PAIR_MATERIALS: Key = key("materials", "Materials", Kind::TwoMaterials, "The two materials whose rules this replaces");
-    pub const PAIR_KEYS: &[Key] = &[PAIR_MATERIALS, STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION];
+    pub const PAIR_KEYS: &[Key] = &[PAIR_MATERIALS, STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, ROLLING_RESISTANCE];
 
     pub const NAME: Key = key("name", "Name", Kind::Text, "Unique; probes refer to the body by it");
     pub const SHAPE: Key = key("shape", "Shape", Kind::Choice(SHAPES), "What kind of body it is");
     pub const SIZE: Key = key("size", "Size", Kind::Vector(Length, Range::Positive), "Width and height");
     pub const RADIUS: Key = key("radius", "Radius", positive(Length), "From the centre to the surface");
+    pub const OUTLINE: Key = key("points", "Points", Kind::Points, "In the body's own axes");
+    pub const POLYNOMIAL: Key = key("coefficients", "Coefficients", Kind::Numbers, "Of a polynomial in x, the highest power first");
+    pub const FORMULA: Key = key("formula", "Height", Kind::Formula(Length), "A formula in x, such as 0.3*sin(2*x)");
+    pub const RANGE: Key = key("range", "Range", vector(Length), "The x at which it begins and ends");
     pub const POSITION: Key = key("position", "Position", vector(Length), "x is right and y is up").or_vector(0.0, 0.0);
     pub const ANGLE: Key = key("angle", "Angle", any(Angle), "Counter-clockwise").or(0.0);
     pub const VELOCITY: Key = key("velocity", "Velocity", vector(Speed), "Of the centre of mass, at the start").or_vector(0.0, 0.0);
@@ -180,7 +215,10 @@ mod table {
     pub const INERTIA: Key = key("inertia", "Inertia", Kind::Inertia, "About the centre of mass; a sphere may also be solid, shell, disc or hoop");
     pub const MOTION: Key = key("motion", "Motion", Kind::Choice(MOTIONS), "Whether it moves");
     pub const FIXED_ROTATION: Key = key("fixed_rotation", "Cannot turn", Kind::Flag, "It slides but never rotates");
-    pub const BODY_KEYS: &[Key] = &[NAME, SHAPE, SIZE, RADIUS, POSITION, ANGLE, VELOCITY, SPIN, RELATIVE_TO, MATERIAL, MASS, INERTIA, MOTION, FIXED_ROTATION, STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, DENSITY, COLOR];
+    pub const LINEAR_DAMPING: Key = key("linear_damping", "Linear damping", not_negative(Rate), "c: the speed decays as exp(-c·t)").or(0.0);
+    pub const ANGULAR_DAMPING: Key = key("angular_damping", "Spin damping", not_negative(Rate), "c: the spin decays as exp(-c·t)").or(0.0);
+    pub const SURFACE_SPEED: Key = key("surface_speed", "Belt speed", any(Speed), "Positive carries what lies on top to the right").or(0.0);
+    pub const BODY_KEYS: &[Key] = &[NAME, SHAPE, SIZE, RADIUS, OUTLINE, POLYNOMIAL, FORMULA, RANGE, POSITION, ANGLE, VELOCITY, SPIN, RELATIVE_TO, MATERIAL, MASS, INERTIA, MOTION, FIXED_ROTATION, LINEAR_DAMPING, ANGULAR_DAMPING, SURFACE_SPEED, STATIC_FRICTION, KINETIC_FRICTION, RESTITUTION, ROLLING_RESISTANCE, SLIP_RETENTION, KICK, SPRING_FREQUENCY, SPRING_DAMPING_RATIO, MAX_RECOVERY_VELOCITY, DENSITY, COLOR];
 
     pub const BODY: Key = key("body", "Body", Kind::Body, "The body that is pushed");
     pub const FORCE: Key = key("force", "Force", vector(Force), "In world axes; it may be a formula in t, such as 10*t").or_vector(0.0, 0.0);
@@ -203,7 +241,8 @@ mod table {
     pub const REACHES: Key = key("reaches", "Reaches", Kind::Reading, "A value between the lowest and the highest seen");
     pub const WHY: Key = key("why", "Why", Kind::Text, "The reason, shown when it fails");
     pub const RECORDED: Key = key("recorded", "Recorded", Kind::Flag, "Taken from a run, and replaced by the next recording");
-    pub const EXPECT_KEYS: &[Key] = &[PROBE, AT, DURING, BEFORE, AFTER, EQUALS, WITHIN, AT_LEAST, AT_MOST, REACHES, WHY, RECORDED];
+    pub const UNDER: Key = key("under", "Under", Kind::Choice(VARIANTS), "The model to check it under; the world's own unless given");
+    pub const EXPECT_KEYS: &[Key] = &[PROBE, AT, DURING, BEFORE, AFTER, EQUALS, WITHIN, AT_LEAST, AT_MOST, REACHES, UNDER, WHY, RECORDED];
 
     pub const EVENT: Key = key("event", "Event", Kind::Choice(&["impact", "slip", "stick", "liftoff", "pivot"]), "The kind of event");
     pub const EVENT_PAIR: Key = key("pair", "Pair", Kind::Text, "Two bodies, as a/b");
@@ -236,7 +275,9 @@ mod table {
     pub const GRID: Key = key("grid", "Grid", Kind::Flag, "Lines at round distances").on();
     pub const ENERGY_PLOT: Key = key("energy_plot", "Energy plot", Kind::Flag, "The plot of the energy ledger").on();
     pub const SPEED_PLOT: Key = key("speed_plot", "Speeds plot", Kind::Flag, "The plot of each body's speed").on();
-    pub const VIEW_KEYS: &[Key] = &[CENTER, VIEW_SIZE, FOLLOW, PREDICTION, COEFFICIENTS, GHOSTS, TRAILS, CONTACTS, CONES, AXES, PIVOTS, VELOCITIES, FREE_BODY, NAMES, GRID, ENERGY_PLOT, SPEED_PLOT];
+    pub const COMPARE: Key = key("compare", "Compare", Kind::Variants, "Models to run beside the world's own");
+    pub const COMPARE_AS: Key = key("compare_as", "Compare as", Kind::Choice(&["panes", "ghosts"]), "Side by side, or drawn over each other");
+    pub const VIEW_KEYS: &[Key] = &[CENTER, VIEW_SIZE, FOLLOW, COMPARE, COMPARE_AS, PREDICTION, COEFFICIENTS, GHOSTS, TRAILS, CONTACTS, CONES, AXES, PIVOTS, VELOCITIES, FREE_BODY, NAMES, GRID, ENERGY_PLOT, SPEED_PLOT];
 }
 
 pub use table::*;

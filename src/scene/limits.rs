@@ -2,6 +2,10 @@
 
 pub const FILE_BYTES: usize = 64 << 20;
 pub const BODIES: usize = 200_000;
+/// Of one segment.
+pub const POINTS: usize = 10_000;
+/// Of a curve, or points for it to pass through.
+pub const COEFFICIENTS: usize = 32;
 pub const FORMULA_LENGTH: usize = 1000;
 /// Brackets within brackets, and parameters defined by parameters.
 pub const NESTING: usize = 64;

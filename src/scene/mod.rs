@@ -14,20 +14,23 @@ mod probe;
 mod read;
 mod shown;
 mod units;
+mod variant;
 
 use std::sync::Arc;
 
+pub use built_in::TEXTBOOK_PAIRS;
 pub use color::Color;
 pub use document::{Document, Editor, Value};
 pub use error::Error;
 pub use expectation::{Expectation, Verdict, When};
 pub use node::{Content, Node, Section};
 pub use probe::{BodyProbe, Names, PairProbe, Probe, SceneProbe};
-pub use read::{NamedMaterial, Parameter};
+pub use read::{NamedMaterial, Parameter, value_of};
 pub use shown::{Mark, MarkKind, Plot, View};
 pub use units::Quantity;
+pub use variant::Variant;
 
-use crate::geometry::Frame;
+use crate::geometry::{Frame, Vec2};
 use crate::physics::World;
 
 /// A scene that has been read and found valid. Copies are cheap.
@@ -61,6 +64,8 @@ pub struct BodyDetails {
     pub color: Option<Color>,
     /// The body that it is placed relative to.
     pub parent: Option<usize>,
+    /// Its `points`, if it has any.
+    pub points: Vec<Vec2>,
 }
 
 impl Scene {

@@ -153,6 +153,10 @@ impl Names {
         self.indices.get(name).copied()
     }
 
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.index(name).is_some()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(String::as_str)
     }

@@ -1,6 +1,6 @@
 //! What a scene says about how it is shown. None of it changes the run.
 
-use super::{Color, Probe};
+use super::{Color, Probe, Variant};
 use crate::geometry::Vec2;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +49,8 @@ pub struct View {
     pub center: Option<Vec2>,
     pub size: Option<Vec2>,
     pub follow: Option<usize>,
+    pub compare: Vec<Variant>,
+    pub compares_as_ghosts: bool,
     pub prediction: bool,
     pub coefficients: bool,
     pub ghosts: bool,

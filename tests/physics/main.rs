@@ -2,8 +2,12 @@
 
 mod awkward;
 mod bounds;
+mod curves;
 mod heaps;
+mod heuristic;
 mod known_answers;
 mod settings;
 mod sketch;
+mod spring;
 mod stages;
+mod surfaces;

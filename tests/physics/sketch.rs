@@ -6,6 +6,7 @@ use fastrand::Rng;
 use pivotlab::Scene;
 
 pub const G: f64 = 9.81;
+pub const MODELS: [&str; 3] = ["exact", "heuristic", "spring"];
 
 pub trait Draw {
     fn between(&mut self, low: f64, high: f64) -> f64;
@@ -141,6 +142,25 @@ impl Sketch {
         self.body(name, &format!("shape = 'sphere'\nradius = {radius:?}"))
     }
 
+    pub fn segment(&mut self, name: &str, points: &[[f64; 2]]) -> &mut Body {
+        self.body(name, &format!("shape = 'segment'\npoints = {points:?}"))
+    }
+
+    pub fn curve(&mut self, name: &str, formula: &str, range: [f64; 2]) -> &mut Body {
+        self.body(name, &format!("shape = 'curve'\nformula = '{formula}'\nrange = {range:?}"))
+    }
+
+    pub fn model(&mut self, model: &str) -> &mut Self {
+        self.world(&format!("model = '{model}'"))
+    }
+
+    /// What a probe reads at a time.
+    pub fn read(&self, probe: &str, time: f64) -> f64 {
+        let mut run = self.scene().run().unwrap();
+        run.advance_to(time).unwrap();
+        run.probe(probe).unwrap()
+    }
+
     /// The sign that the viewpoint gives to a spin.
     pub fn handedness(&self) -> f64 {
         if self.viewpoint.is_mirrored { -1.0 } else { 1.0 }
@@ -187,12 +207,21 @@ impl Sketch {
     #[track_caller]
     pub fn check(&self) {
         let report = self.scene().check().unwrap();
-        assert!(report.passed() && report.approximate_from().is_none(), "{report}\n{}", self.text());
+        assert!(
+            report.passed() && report.approximate_from().is_none(),
+            "{}\n{report}\n{}",
+            self.world.replace('\n', "; "),
+            self.text()
+        );
     }
 }
 
 pub fn at(time: f64) -> String {
     format!("at = {time:?}")
+}
+
+pub fn during(from: f64, to: f64) -> String {
+    format!("during = [{from:?}, {to:?}]")
 }
 
 pub fn until(time: f64) -> String {

@@ -20,5 +20,7 @@ fn screenshots_are_taken() {
     take("cone.png", true, "corner-lets-go", &["k"]);
     take("free-body.png", false, "ladder", &["Next", "Next", "Next", "period"]);
     take("impact.png", true, "three-stages", &["i"]);
+    take("compare.png", false, "corner-three-ways", &["period"; 50]);
+    take("materials.png", true, "three-balls", &["m", "i"]);
     take("prediction.png", false, "bouncing-balls", &["Next", "Prior"]);
 }

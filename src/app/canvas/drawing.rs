@@ -14,17 +14,15 @@ impl App {
         let (contents, frames) = (&scene.0, self.playback.frames(scene));
         let mut picture = Picture::new(self.canvas.camera, self.palette);
         let colors = self.palette.bodies(contents);
-        if contents.view.grid {
-            picture.grid();
-        }
-        picture.scale_bar();
+        picture.backdrop(contents);
         if let Some(pinned) = &self.playback.pinned {
-            picture.pinned_paths(&pinned.snapshot.recording);
+            picture.plain_paths(&pinned.snapshot.recording, self.palette.muted.faded(0.45), f64::INFINITY);
         }
-        picture.bodies(contents, &frames, &colors);
+        picture.bodies(contents, &frames, &colors, time);
+        self.draw_rival_ghosts(&mut picture);
         // An impact's arrows need the room.
         if !matches!(self.picked, Some(Picked::Event(Event { impact: Some(_), .. }))) {
-            picture.paths(contents, &self.playback.snapshot.recording, time);
+            picture.paths(&contents.view, &self.playback.snapshot.recording, time);
         }
         if time == 0.0 {
             picture.overlaps(contents, &frames);
@@ -39,7 +37,7 @@ impl App {
             }
         }
         self.draw_reasons(&mut picture, &frames);
-        picture.names_and_velocities(contents, &frames, &colors);
+        picture.names_and_velocities(contents, &contents.view, &frames, &colors);
         if self.shows_handles() {
             draw_handles(&mut picture, contents, &self.session.selection, self.canvas.hovered_handle);
         }
@@ -92,6 +90,16 @@ impl App {
 
     fn draw_gesture(&self, picture: &mut Picture, frames: &[Frame]) {
         let (camera, accent) = (self.canvas.camera, self.palette.accent);
+        if let Some(drop) = &self.canvas.drop {
+            let scene = &self.session.scene().0;
+            drop.body.inspect(|&body| {
+                picture.outline(&scene.world.bodies[body], &frames[body], accent.faded(0.15), Pen::new(accent, 3.0))
+            });
+            let text = drop
+                .body
+                .map_or_else(|| drop.name.clone(), |body| format!("make {} {}", scene.names.of(body), drop.name));
+            picture.label(camera.to_screen(drop.place) + Vec2::new(10.0, -12.0), Vec2::x(), text, accent);
+        }
         if let Some(grab) = self.playback.live.grab.filter(|grab| grab.body < frames.len()) {
             picture.line(
                 [frames[grab.body].to_world(grab.anchor), grab.target].map(|point| camera.to_screen(point)),

@@ -1,14 +1,16 @@
 //! The canvas: the camera, and what the pointer does on it.
 
+mod compare;
 mod drawing;
 
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Ui};
 
+use super::inspector::{DraggedMaterial, apply_material};
 use super::status::Notice;
 use super::{App, Picked, paint, theme};
 use crate::edit::snap::{Precision, Snapping};
 use crate::edit::tools::{Gesture, Pointer, Press, Tool, handle_at};
-use crate::edit::{Handle, Item, body_at, scene_bounds};
+use crate::edit::{Handle, Item, body_at, body_under, scene_bounds};
 use crate::geometry::{Bounds, Shape, Vec2};
 use crate::lab::Sample;
 use crate::physics::{BodyPair, Grab};
@@ -21,9 +23,23 @@ const DRAG_THRESHOLD: f32 = 4.0;
 const CONTACT_REACH: f64 = 7.0;
 
 enum Drag {
-    Tool { gesture: Box<dyn Gesture>, origin: Pos2, has_moved: bool, readout: String },
+    Tool {
+        gesture: Box<dyn Gesture>,
+        origin: Pos2,
+        has_moved: bool,
+        readout: String,
+        /// Whether it is a row of clicks, which goes on while the button is up.
+        is_open: bool,
+    },
     Grab,
     Pan,
+}
+
+/// A material held over the canvas.
+struct MaterialDrop {
+    name: String,
+    place: Vec2,
+    body: Option<usize>,
 }
 
 pub struct Canvas {
@@ -32,6 +48,7 @@ pub struct Canvas {
     /// The camera as the scene's own framing left it. Until the user moves it, it follows the window's size.
     framed: Option<Camera>,
     drag: Option<Drag>,
+    drop: Option<MaterialDrop>,
     pub pointer: Option<Vec2>,
     pub hovered_handle: Option<Handle>,
 }
@@ -39,13 +56,25 @@ pub struct Canvas {
 impl Default for Canvas {
     fn default() -> Self {
         let camera = Camera { centre: Vec2::zeros(), scale: 100.0, size: Vec2::zeros() };
-        Self { camera, rect: Rect::NOTHING, framed: Some(camera), drag: None, pointer: None, hovered_handle: None }
+        Self {
+            camera,
+            rect: Rect::NOTHING,
+            framed: Some(camera),
+            drag: None,
+            drop: None,
+            pointer: None,
+            hovered_handle: None,
+        }
     }
 }
 
 impl Canvas {
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
+    }
+
+    pub fn takes_clicks(&self) -> bool {
+        matches!(self.drag, Some(Drag::Tool { is_open: true, .. }))
     }
 
     fn within(&self, position: Pos2) -> Vec2 {
@@ -58,13 +87,34 @@ impl App {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(40.0)), Sense::CLICK | Sense::DRAG);
         let response = response.accessible_name("Canvas");
-        self.canvas.rect = rect;
-        self.aim_camera(Vec2::new(rect.width().into(), rect.height().into()));
+        let panes = compare::panes(rect, &self.session.scene().0);
+        self.canvas.rect = panes[0];
+        self.aim_camera(Vec2::new(panes[0].width().into(), panes[0].height().into()));
         self.navigate(ui, &response);
         self.follow_pointer(ui, &response);
+        self.take_dropped_material(ui, &response);
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 0.0, theme::color(self.palette.paper));
-        paint::paint(&painter, rect.min, self.picture());
+        paint::paint(&painter.with_clip_rect(panes[0]), rect.min, self.picture());
+        self.paint_rival_panes(ui, &panes[1..]);
+    }
+
+    fn take_dropped_material(&mut self, ui: &Ui, response: &Response) {
+        let (scene, material) = (self.scene(), response.dnd_hover_payload::<DraggedMaterial>());
+        let place = ui
+            .input(|input| input.pointer.latest_pos())
+            .map(|position| self.canvas.camera.to_world(self.canvas.within(position)));
+        let pixel = self.canvas.camera.scale.recip();
+        self.canvas.drop = material.zip(place).map(|(material, place)| MaterialDrop {
+            name: material.0.clone(),
+            place,
+            body: body_under(&scene.0, &self.playback.frames(&scene), place, pixel),
+        });
+        if let Some(MaterialDrop { name, body, .. }) =
+            self.canvas.drop.take_if(|_| response.dnd_release_payload::<DraggedMaterial>().is_some())
+        {
+            body.inspect(|&body| self.edit("material", |scene| apply_material(scene, &[body], &name)));
+        }
     }
 
     fn aim_camera(&mut self, size: Vec2) {
@@ -99,6 +149,8 @@ impl App {
     fn navigate(&mut self, ui: &Ui, response: &Response) {
         let Some(position) = response.hover_pos().map(|position| self.canvas.within(position)) else { return };
         let camera = &mut self.canvas.camera;
+        // Every pane has the same camera.
+        let position = position.zip_map(&camera.size, f64::rem_euclid);
         ui.input(|input| {
             for event in &input.events {
                 match *event {
@@ -136,7 +188,7 @@ impl App {
             self.snapping
         };
         let precision = Precision { pixel: camera.scale.recip(), grid: camera.grid_step(), snapping };
-        Pointer { place: camera.to_world(screen), precision, is_shifted: modifiers.shift }
+        Pointer { place: camera.to_world(screen), precision, is_shifted: modifiers.shift, is_down: true }
     }
 
     /// Goes through the frame's events in order, so that a quick drag within one frame is not lost.
@@ -149,14 +201,14 @@ impl App {
             match event {
                 egui::Event::PointerMoved(position) => moved_to = Some(position),
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
-                    if is_ours && self.canvas.rect.contains(pos) =>
+                    if is_ours && self.canvas.rect.contains(pos) && !self.canvas.takes_clicks() =>
                 {
                     moved_to = None;
                     self.press(pos, modifiers);
                 }
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, modifiers } => {
                     self.drag_to(pos, modifiers);
-                    self.release();
+                    self.release(pos, modifiers);
                 }
                 _ => {}
             }
@@ -226,6 +278,7 @@ impl App {
                     origin: position,
                     has_moved: false,
                     readout: String::new(),
+                    is_open: false,
                 })
             }
         }
@@ -253,10 +306,11 @@ impl App {
     fn drag_to(&mut self, position: Pos2, modifiers: egui::Modifiers) {
         let pointer = self.pointer_at(self.canvas.within(position), modifiers);
         match &mut self.canvas.drag {
-            Some(Drag::Tool { gesture, origin, has_moved, readout })
+            Some(Drag::Tool { gesture, origin, has_moved, readout, is_open })
                 if *has_moved || origin.distance(position) > DRAG_THRESHOLD =>
             {
                 *has_moved = true;
+                let pointer = Pointer { is_down: !*is_open, ..pointer };
                 let shown = self.session.preview(|base| {
                     let progress = gesture.drag(base, pointer)?;
                     *readout = progress.readout;
@@ -269,10 +323,25 @@ impl App {
         }
     }
 
-    fn release(&mut self) {
+    fn release(&mut self, position: Pos2, modifiers: egui::Modifiers) {
+        let (pointer, is_inside) =
+            (self.pointer_at(self.canvas.within(position), modifiers), self.canvas.rect.contains(position));
+        if let Some(Drag::Tool { gesture, has_moved, is_open, .. }) = &mut self.canvas.drag
+            && gesture.takes_clicks()
+            && (*is_open || !*has_moved)
+            && is_inside
+            && gesture.goes_on(self.session.base(), pointer)
+        {
+            (*is_open, *has_moved) = (true, true);
+        } else {
+            self.end_gesture();
+        }
+    }
+
+    pub(super) fn end_gesture(&mut self) {
         self.playback.live.grab = None;
-        if let Some(Drag::Tool { gesture, has_moved, .. }) = self.canvas.drag.take() {
-            self.finish_gesture(gesture.as_ref(), has_moved);
+        if let Some(Drag::Tool { gesture, has_moved, is_open, .. }) = self.canvas.drag.take() {
+            self.finish_gesture(gesture.as_ref(), has_moved && !is_open);
         }
     }
 
@@ -280,6 +349,7 @@ impl App {
         if has_moved {
             self.session.commit(gesture.label());
         } else {
+            self.session.abort();
             self.edit(gesture.label(), |scene| gesture.click(scene));
         }
         if self.session.selection.is_empty() || matches!(self.picked, Some(Picked::Contact(_))) {

@@ -7,9 +7,10 @@ use super::{fold, note};
 use crate::app::{App, icons, theme};
 use crate::edit::{fields, naming, snap};
 use crate::geometry::{Shape, Vec2};
-use crate::physics::{Body, BodyPair};
+use crate::physics::{Body, BodyPair, Material};
 use crate::picture::figures::significant;
-use crate::scene::{Scene, Section, keys};
+use crate::scene::keys::{self, Key};
+use crate::scene::{Scene, Section, Variant, value_of};
 
 impl App {
     pub(super) fn body_fields(&mut self, ui: &mut Ui, indices: &[usize]) {
@@ -25,6 +26,9 @@ impl App {
         });
         if is_lone && moves && self.playback.time() > 0.0 {
             fold(ui, "At this instant", true, |ui| self.body_readings(ui, first));
+        }
+        if is_lone && matches!(body.shape, Shape::Segment { .. } | Shape::Curve(_)) {
+            fold(ui, "Shape", true, |ui| self.shape_fields(ui, first));
         }
         fold(ui, "At the start", true, |ui| {
             let shown = [
@@ -46,12 +50,33 @@ impl App {
             }
             if scene.0.view.coefficients {
                 self.rows(ui, &sections, &[keys::MATERIAL]);
-                self.surface_rows(ui, &sections, body.material);
+                self.surface_rows(ui, &sections, body.material, &keys::SURFACE_KEYS[..3]);
                 if is_lone {
                     self.resulting_pairs(ui, &scene, first);
                 }
             }
         });
+        if scene.0.view.coefficients {
+            let Material { rolling_resistance, slip_retention, kick, .. } = body.material;
+            let is_special = [rolling_resistance, 1.0 - slip_retention, kick, body.surface_speed] != [0.0; 4];
+            ui.push_id(is_special, |ui| {
+                fold(ui, "Belt, kick and rolling", is_special, |ui| {
+                    self.rows(ui, &sections, &[keys::SURFACE_SPEED]);
+                    self.surface_rows(
+                        ui,
+                        &sections,
+                        body.material,
+                        &[keys::KICK, keys::SLIP_RETENTION, keys::ROLLING_RESISTANCE],
+                    );
+                })
+            });
+            let is_soft = scene.0.variant() == Variant::Spring;
+            ui.push_id(is_soft, |ui| {
+                fold(ui, "Contact spring", is_soft, |ui| {
+                    self.surface_rows(ui, &sections, body.material, keys::SPRING_KEYS)
+                })
+            });
+        }
         if is_lone && moves {
             let forces = naming::forces_on(&scene.0, first);
             ui.push_id(forces.is_empty(), |ui| {
@@ -61,9 +86,11 @@ impl App {
         fold(ui, "More", false, |ui| {
             let shown = [
                 (keys::NAME, is_lone),
-                (keys::MOTION, all(|body| body.shape != Shape::Plane)),
+                (keys::MOTION, all(|body| body.shape.can_be_dynamic())),
                 (keys::ANGLE, is_round),
                 (keys::FIXED_ROTATION, moves),
+                (keys::LINEAR_DAMPING, moves),
+                (keys::ANGULAR_DAMPING, moves),
             ];
             shown
                 .iter()
@@ -83,11 +110,12 @@ impl App {
         }
     }
 
-    pub(super) fn surface_rows(&mut self, ui: &mut Ui, sections: &[Section], surface: crate::physics::Material) {
-        let values = [surface.static_friction, surface.kinetic_friction, surface.restitution];
-        for (key, value) in [keys::STATIC_FRICTION, keys::KINETIC_FRICTION, keys::RESTITUTION].iter().zip(values) {
-            self.row(ui, Field::new(sections, key).or(value));
-        }
+    pub(super) fn surface_rows(&mut self, ui: &mut Ui, sections: &[Section], mut surface: Material, keys: &[Key]) {
+        self.fields(
+            ui,
+            keys.iter()
+                .map(|key| Field { inherited: value_of(&mut surface, key).copied(), ..Field::new(sections, key) }),
+        );
     }
 
     /// What the body's own values come to against each thing that it touches or will strike.
@@ -105,7 +133,11 @@ impl App {
             let (values, other) = (scene.0.world.coefficients(pair), scene.0.names.of(pair.first + pair.second - body));
             let [holding, sliding, bounce] = [values.static_friction, values.kinetic_friction, values.restitution]
                 .map(|value| significant(value, 3));
-            note(ui, format!("Against {other}:  μs {holding},  μk {sliding},  e {bounce}"));
+            let bounce = match scene.0.variant() {
+                Variant::Spring => format!("the spring of {}", scene.0.names.of(scene.0.world.spring_supplier(pair))),
+                _ => format!("e {bounce}"),
+            };
+            note(ui, format!("Against {other}:  μs {holding},  μk {sliding},  {bounce}"));
         }
     }
 

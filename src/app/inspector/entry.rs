@@ -151,3 +151,19 @@ pub fn scrub(ui: &Ui, label: &Response, value: f64, step: impl Fn(f64) -> f64) -
     (label.drag_delta().x != 0.0)
         .then(|| Sliding::To(crate::edit::snap::multiple(start + step(start) * f64::from(moved) / 2.0, step(start))))
 }
+
+/// A field for the name of something new.
+pub fn name_entry(ui: &mut Ui, id: Id, label: &str) -> Option<String> {
+    let entry = |ui: &mut Ui| {
+        Entry {
+            id,
+            name: label,
+            text: String::new(),
+            hint: "type a name".into(),
+            width: ui.available_width(),
+            is_paragraph: false,
+        }
+        .show(ui)
+    };
+    labelled(ui, label, "", entry).1.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty())
+}

@@ -3,7 +3,7 @@
 use egui::{Id, RichText, Ui};
 
 use super::entry::{self, Entry, Sliding, UNIT_WIDTH, labelled, shown};
-use super::{FieldError, flag, flag_value};
+use super::{FieldError, flag, flag_value, note};
 use crate::app::App;
 use crate::app::probe_menu::probe_menu;
 use crate::edit::{Edit, fields};
@@ -12,6 +12,8 @@ use crate::scene::keys::{self, Key, Kind, Preset};
 use crate::scene::{Color, Error, Node, Quantity, Scene, Section, Value};
 
 const MIXED: &str = "mixed";
+/// A longer list of points is left to the handles.
+const MOST_POINTS: usize = 40;
 const NONE: &str = "(none)";
 
 /// One key of some tables.
@@ -38,7 +40,7 @@ impl<'a> Field<'a> {
         Self { inherited: Some(inherited), ..self }
     }
 
-    fn id(&self) -> Id {
+    pub fn id(&self) -> Id {
         Id::unique(("field", self.sections.first(), self.sections.len(), self.key.name))
     }
 
@@ -118,10 +120,37 @@ impl App {
     }
 
     pub(super) fn rows(&mut self, ui: &mut Ui, sections: &[Section], keys: &[Key]) {
-        keys.iter().for_each(|key| self.row(ui, Field::new(sections, key)));
+        self.fields(ui, keys.iter().map(|key| Field::new(sections, key)));
+    }
+
+    /// Rows, with the reason under each run of them that is inactive.
+    pub(super) fn fields<'a>(&mut self, ui: &mut Ui, fields: impl Iterator<Item = Field<'a>>) {
+        let mut fields = fields.peekable();
+        while let Some(field) = fields.next() {
+            self.row(ui, field);
+            if self.is_ignored(field.key) && !fields.peek().is_some_and(|next| self.is_ignored(next.key)) {
+                note(ui, self.why_ignored());
+            }
+        }
+    }
+
+    /// Whether none of the models on screen takes notice of a key.
+    fn is_ignored(&self, key: &Key) -> bool {
+        let scene = &self.session.scene().0;
+        let rivals = scene.rivals().filter(|_| *key != keys::PIVOT_CORRECTION);
+        rivals.chain([scene.variant()]).all(|variant| key.is_ignored_by(variant.model()))
+    }
+
+    fn why_ignored(&self) -> String {
+        format!("Inactive: the {} model ignores this.", self.session.scene().0.variant().name())
     }
 
     pub(super) fn row(&mut self, ui: &mut Ui, field: Field) {
+        let row = ui.add_enabled_ui(!self.is_ignored(field.key), |ui| self.active_row(ui, field));
+        row.response.on_disabled_hover_text(self.why_ignored());
+    }
+
+    fn active_row(&mut self, ui: &mut Ui, field: Field) {
         let scene = self.scene();
         let materials = || scene.0.materials.iter().map(|material| material.name.as_str()).collect::<Vec<_>>();
         match field.key.kind {
@@ -137,7 +166,8 @@ impl App {
                 false,
             ),
             Kind::TwoMaterials => self.materials_row(ui, field, &materials()),
-            Kind::Text | Kind::Paragraph | Kind::Color | Kind::Probe => self.text_row(ui, field),
+            Kind::Numbers => self.coefficient_rows(ui, field),
+            Kind::Text | Kind::Paragraph | Kind::Color | Kind::Probe | Kind::Formula(_) => self.text_row(ui, field),
             Kind::Probes => self.probe_rows(ui, field),
             Kind::Flag => {
                 let mut is_on = field.sections.iter().all(|section| flag(&scene.0, section, field.key));
@@ -149,7 +179,7 @@ impl App {
                     self.set(field, flag_value(field.key, is_on));
                 }
             }
-            Kind::Event | Kind::Section => {}
+            Kind::Event | Kind::Section | Kind::Variants => {}
         }
         self.explain_error(ui, field.id());
     }
@@ -214,7 +244,7 @@ impl App {
     ) -> Option<(usize, String)> {
         let parts = match field.key.name {
             "size" => ["width", "height"],
-            "during" => ["from", "until"],
+            "during" | "range" => ["from", "until"],
             _ => ["x", "y"],
         };
         // Formulas need a row each.
@@ -262,8 +292,13 @@ impl App {
 
     fn point_rows(&mut self, ui: &mut Ui, field: Field) {
         let scene = self.scene();
-        for (index, point) in
-            scene.0.typed(&field.sections[0], field.key.name).map_or(&[][..], Node::items).iter().enumerate()
+        for (index, point) in scene
+            .0
+            .typed(&field.sections[0], field.key.name)
+            .map_or(&[][..], Node::items)
+            .iter()
+            .enumerate()
+            .take(MOST_POINTS)
         {
             let texts = [0, 1].map(|axis| point.items().get(axis).map(shown));
             if let Some((axis, typed)) =

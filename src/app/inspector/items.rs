@@ -68,6 +68,12 @@ impl App {
         for key in self.alternatives(ui, &scene, &sections[0], "Verdict", &VERDICTS, &starting_verdict) {
             self.row(ui, Field { quantity, ..Field::new(&sections, key) });
         }
+        self.choice_row(
+            ui,
+            Field::new(&sections, &keys::UNDER),
+            &[&["the world's model"], keys::VARIANTS].concat(),
+            false,
+        );
         self.rows(ui, &sections, &[keys::WHY, keys::RECORDED]);
         self.delete_button(ui, "Remove this check");
     }

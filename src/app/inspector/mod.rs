@@ -4,7 +4,9 @@ mod body;
 mod entry;
 mod form;
 mod items;
+mod materials;
 mod readings;
+mod shape;
 mod world;
 
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
@@ -13,6 +15,14 @@ use super::{App, Picked};
 use crate::edit::Item;
 use crate::scene::keys::{self, Key, Preset};
 use crate::scene::{Content, Contents, Section, Value};
+
+pub use materials::{DraggedMaterial, MaterialsTab, apply_material};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tab {
+    Scene,
+    Materials,
+}
 
 /// Why a field refused what was typed into it.
 pub struct FieldError {
@@ -44,7 +54,28 @@ fn note(ui: &mut Ui, text: impl Into<String>) {
 }
 
 impl App {
-    pub(super) fn inspector(&mut self, ui: &mut Ui) {
+    pub(super) fn side_panel(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.side_tab, Tab::Scene, "Scene");
+            ui.selectable_value(&mut self.side_tab, Tab::Materials, "Materials");
+        });
+        ui.separator();
+        let mut scrolled = |app: &mut Self, name: &str, contents: fn(&mut Self, &mut Ui)| {
+            ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
+                ui.set_width(ui.available_width() - 6.0);
+                contents(app, ui);
+            });
+        };
+        match self.side_tab {
+            Tab::Materials => scrolled(self, "materials", Self::materials_tab),
+            Tab::Scene => {
+                self.outline(ui);
+                self.inspector(ui);
+            }
+        }
+    }
+
+    fn inspector(&mut self, ui: &mut Ui) {
         let (selection, bodies) = (self.session.selection.clone(), self.session.selected_bodies());
         let subject = (selection.is_empty(), self.picked.is_some());
         ScrollArea::vertical().id_salt(("inspector", subject)).auto_shrink(false).show(ui, |ui| {

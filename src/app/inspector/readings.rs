@@ -9,7 +9,7 @@ use crate::lab::Sample;
 use crate::physics::{BodyPair, Contact, Event, EventKind, Impact, Rule};
 use crate::picture::figures::{significant, with_unit};
 use crate::picture::{ForceKind, free_body, stages, state_name};
-use crate::scene::{BodyProbe, Color, PairProbe, Probe, Quantity, Scene};
+use crate::scene::{BodyProbe, Color, Contents, PairProbe, Probe, Quantity, Scene, Variant};
 
 /// A name on the left and its value on the right.
 fn reading(ui: &mut Ui, color: Option<Color>, name: &str, value: String) {
@@ -36,6 +36,24 @@ fn rule_name(rule: Rule) -> &'static str {
         Rule::Max => "the greater",
         Rule::Geometric => "the geometric mean",
     }
+}
+
+fn whose_spring(scene: &Contents, pair: BodyPair) -> String {
+    let supplier = scene.world.spring_supplier(pair);
+    let [own, other] = [supplier, pair.first + pair.second - supplier].map(|body| &scene.world.bodies[body]);
+    let (spring, theirs) = (own.material.spring, other.material.spring);
+    let reason = match () {
+        () if spring.max_recovery_velocity > theirs.max_recovery_velocity => "its recovery velocity is the higher",
+        () if !other.is_dynamic() => "the recovery velocities are equal, and it is the one that moves",
+        () if spring == theirs => "the two are alike",
+        () => "the recovery velocities are equal, and it is the softer",
+    };
+    format!(
+        "The spring is that of {}, {} Hz with damping ratio {}: {reason}.",
+        scene.names.of(supplier),
+        significant(spring.frequency, 4),
+        significant(spring.damping_ratio, 4)
+    )
 }
 
 impl App {
@@ -131,7 +149,8 @@ impl App {
             ("e", values.restitution, listed.restitution, mixing.restitution_rule, [a.restitution, b.restitution]),
         ];
         fold(ui, "Coefficients", true, |ui| {
-            for (name, value, listed, rule, own) in rows {
+            let is_soft = scene.0.variant() == Variant::Spring;
+            for (name, value, listed, rule, own) in rows.into_iter().take(if is_soft { 2 } else { 3 }) {
                 let [a, b] = own.map(|value| significant(value, 3));
                 let source = if listed.is_some() {
                     "listed for these materials".into()
@@ -139,6 +158,18 @@ impl App {
                     format!("{} of {b} and {a}", rule_name(rule))
                 };
                 reading(ui, None, &format!("{name}, {source}"), significant(value, 4));
+            }
+            for (name, value, usual) in [
+                ("rolling resistance", values.rolling_resistance, 0.0),
+                ("slip retention, the lesser", values.slip_retention, 1.0),
+                ("kick, the greater", values.kick, 0.0),
+            ] {
+                if value != usual {
+                    reading(ui, None, name, significant(value, 4));
+                }
+            }
+            if is_soft {
+                note(ui, whose_spring(&scene.0, pair));
             }
         });
         ui.separator();

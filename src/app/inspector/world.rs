@@ -2,8 +2,7 @@
 
 use egui::{Id, Ui};
 
-use super::entry::{self, Entry, labelled, shown};
-use super::form::Field;
+use super::entry::{self, Entry, labelled, name_entry, shown};
 use super::{fold, note};
 use crate::app::App;
 use crate::edit::{fields, naming};
@@ -16,22 +15,6 @@ fn set_parameter(scene: &Scene, name: &str, value: Value) -> Result<Scene, Error
         true => editor.set_within(&Section::Parameters, name, keys::VALUE.name, value),
         false => editor.set(&Section::Parameters, name, value),
     })
-}
-
-/// A field for the name of something new.
-fn name_entry(ui: &mut Ui, id: Id, label: &str) -> Option<String> {
-    let entry = |ui: &mut Ui| {
-        Entry {
-            id,
-            name: label,
-            text: String::new(),
-            hint: "type a name".into(),
-            width: ui.available_width(),
-            is_paragraph: false,
-        }
-        .show(ui)
-    };
-    labelled(ui, label, "", entry).1.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty())
 }
 
 impl App {
@@ -60,10 +43,7 @@ impl App {
         fold(ui, "Solver", false, |ui| self.rows(ui, &[Section::World], &keys::WORLD_KEYS[4..]));
         fold(ui, "Title and notes", false, |ui| self.rows(ui, &[Section::Top], &[keys::TITLE, keys::NOTES]));
         fold(ui, "Parameters", false, |ui| self.parameter_list(ui, &scene));
-        if scene.0.view.coefficients {
-            fold(ui, "Materials", false, |ui| self.material_fields(ui, &scene));
-            fold(ui, "Pairs of materials", false, |ui| self.pair_fields(ui, &scene));
-        }
+
         fold(ui, "View", false, |ui| self.rows(ui, &[Section::View], keys::VIEW_KEYS));
     }
 
@@ -132,60 +112,6 @@ impl App {
             let name =
                 naming::unused_name(&name, |name| scene.0.parameters.iter().any(|parameter| parameter.name == name));
             self.change(id, "parameter", |scene| scene.edited(|editor| editor.set(&Section::Parameters, &name, 1.0)));
-        }
-        self.explain_error(ui, id);
-    }
-
-    fn material_fields(&mut self, ui: &mut Ui, scene: &Scene) {
-        let (id, materials) = (Id::unique("materials"), &scene.0.materials);
-        let names: Vec<&str> = materials.iter().map(|material| material.name.as_str()).collect();
-        let shown: usize = ui.data(|data| data.get_temp(id)).filter(|&index| index < names.len()).unwrap_or(0);
-        let chosen = labelled(ui, "Material", "", |ui| {
-            entry::choice(ui, id, "Material to edit", names[shown], &names, ui.available_width())
-        })
-        .1;
-        let (material, sections) = (&materials[shown], [Section::Material(names[shown].to_owned())]);
-        self.surface_rows(ui, &sections, material.surface);
-        self.row(ui, Field::new(&sections, &keys::DENSITY).or(material.density));
-        self.rows(ui, &sections, &[keys::COLOR]);
-        if scene.0.tree.section(&sections[0]).is_some()
-            && ui
-                .button("Remove from this scene")
-                .on_hover_text("A built-in material goes back to its own values")
-                .clicked()
-        {
-            self.change(id, "material", |scene| scene.edited(|editor| editor.remove_material(&material.name)));
-        }
-        let added = name_entry(ui, id.with("new"), "New material").map(|name| {
-            let name = naming::unused_name(&name, |name| names.iter().any(|other| other.eq_ignore_ascii_case(name)));
-            self.change(id, "material", |scene| {
-                scene.edited(|editor| editor.set(&Section::Material(name), keys::RESTITUTION.name, 0.5))
-            });
-            names.len()
-        });
-        ui.data_mut(|data| data.insert_temp(id, added.or(chosen).unwrap_or(shown)));
-        self.explain_error(ui, id);
-    }
-
-    fn pair_fields(&mut self, ui: &mut Ui, scene: &Scene) {
-        let (id, materials) = (Id::unique("pairs"), &scene.0.materials);
-        note(ui, "A listed pair's values replace the world's combining rules.");
-        for pair in 0..scene.0.listed(keys::PAIRS).len() {
-            self.rows(ui, &[Section::Item(keys::PAIRS, pair)], keys::PAIR_KEYS);
-            if ui.button("Remove this pair").clicked() {
-                self.change(id, "pair", |scene| {
-                    scene.edited(|editor| editor.remove(keys::PAIRS, |index| index == pair))
-                });
-            }
-            ui.separator();
-        }
-        let mut all = (0..materials.len()).flat_map(|high| (0..=high).map(move |low| [low, high]));
-        let unlisted = all.find(|pair| !scene.0.world.settings.mixing.overrides.contains_key(pair));
-        if let Some(pair) = unlisted.filter(|_| ui.button("Add a pair").clicked()) {
-            let names = Value::List(pair.map(|family| materials[family].name.as_str().into()).to_vec());
-            self.change(id, "pair", |scene| {
-                scene.edited(|editor| drop(fields::add(editor, keys::PAIRS, &[(&keys::PAIR_MATERIALS, names)])))
-            });
         }
         self.explain_error(ui, id);
     }

@@ -84,8 +84,8 @@ fn materials_pairs_parameters_and_checks_are_made_without_typing_toml() {
         .type_into("New parameter", "bounce");
     user.type_into("Least bounce", "0").type_into("Most bounce", "1").type_into("bounce", "0.3").click("Parameters");
     assert!(user.sees("bounce slider"));
-    user.click("Materials").type_into("New material", "cork").click("Materials");
-    user.click("Pairs of materials").click("Add a pair").type_into("Restitution", "bounce");
+    user.click("Materials").type_into("New material", "cork").click("Values of cork");
+    user.click("default on default").click("Override this pair").type_into("Restitution", "bounce").click("Scene");
     user.command("Add a check").type_into("Probe", "ball.vy").click("When").click("After");
     let fall = 2.0 - user.scene().0.world.bodies[1].radius;
     assert!(

@@ -5,4 +5,5 @@ mod editing;
 mod lessons;
 mod running;
 mod saving;
+mod surfaces;
 mod user;

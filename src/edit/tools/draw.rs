@@ -1,8 +1,8 @@
-//! The plane, box and sphere tools.
+//! The plane, box, sphere and belt tools.
 
 use super::{Gesture, Pointer, Progress, Tool};
 use crate::edit::{Edit, Item, fields, naming, placing, snap};
-use crate::geometry::Vec2;
+use crate::geometry::{Rotation, Vec2};
 use crate::picture::figures::{length, round_up, with_unit};
 use crate::scene::keys::{self, Key};
 use crate::scene::{Error, Quantity, Scene, Value};
@@ -10,20 +10,45 @@ use crate::scene::{Error, Quantity, Scene, Value};
 /// A clicked body is at least this wide, in screen points.
 const CLICKED_SIZE: f64 = 44.0;
 
+/// In screen points.
+const BELT_THICKNESS: f64 = 24.0;
+
 pub struct Draw {
     pub tool: Tool,
     pub from: Pointer,
 }
 
+/// Adds a body under an unused name, and selects it.
+pub fn add_body(base: &Scene, name: &str, shape: &str, own: &[(&Key, Value)]) -> Result<Edit, Error> {
+    let name = naming::unused_name(name, |name| base.0.names.is_taken(name));
+    let entries = [&[(&keys::NAME, Value::Text(name)), (&keys::SHAPE, shape.into())], own].concat();
+    let added = base.edited(|editor| drop(fields::add(editor, keys::BODIES, &entries)))?;
+    Ok(Edit::selecting(added, vec![Item::Body(base.0.bodies.len())]))
+}
+
 impl Draw {
     fn add(&self, base: &Scene, name: &str, shape: &str, own: &[(&Key, Value)]) -> Result<Edit, Error> {
-        let name = naming::unused_name(name, |name| base.0.names.index(name).is_some());
-        let entries = [&[(&keys::NAME, Value::Text(name)), (&keys::SHAPE, shape.into())], own].concat();
-        let (added, body) =
-            (base.edited(|editor| drop(fields::add(editor, keys::BODIES, &entries)))?, base.0.bodies.len());
-        let snapped =
-            snap::to_contact(&added.0, body, added.0.world.bodies[body].start, self.from.precision.reach(), &[]);
-        Ok(Edit::selecting(placing::place(&added, &[(body, snapped)])?, vec![Item::Body(body)]))
+        let (added, body) = (add_body(base, name, shape, own)?, base.0.bodies.len());
+        let start = added.scene.0.world.bodies[body].start;
+        let snapped = snap::to_contact(&added.scene.0, body, start, self.from.precision.reach(), &[]);
+        Ok(Edit { scene: placing::place(&added.scene, &[(body, snapped)])?, ..added })
+    }
+
+    /// Its top runs from the press along `span`.
+    fn belt(&self, base: &Scene, span: Vec2) -> Result<Edit, Error> {
+        let precision = self.from.precision;
+        let (length, thickness) = (precision.size(span.norm()), precision.size(BELT_THICKNESS * precision.pixel));
+        let (degrees, direction) = (precision.degrees((span.y / span.x).atan().to_degrees()), span.x.signum());
+        let centre = precision.point(self.from.place)
+            + Rotation::from_degrees(degrees).apply(Vec2::new(direction * length, -thickness) / 2.0);
+        let mut entries = vec![
+            (&keys::SIZE, Vec2::new(length, thickness).into()),
+            (&keys::POSITION, centre.map(placing::tidy).into()),
+            (&keys::MOTION, "fixed".into()),
+            (&keys::SURFACE_SPEED, direction.into()),
+        ];
+        entries.extend((degrees != 0.0).then(|| (&keys::ANGLE, degrees.into())));
+        add_body(base, "belt", "box", &entries)
     }
 
     fn plane(&self, base: &Scene, degrees: f64) -> Result<Edit, Error> {
@@ -73,6 +98,7 @@ impl Gesture for Draw {
                 }
                 Progress { edit: self.plane(base, degrees)?, readout: with_unit(degrees, 4, Quantity::Angle) }
             }
+            Tool::Belt => Progress { edit: self.belt(base, span)?, readout: length(precision.size(span.norm())) },
             Tool::Sphere => {
                 let radius = precision.size(2.0 * span.norm()) / 2.0;
                 Progress { edit: self.ball(base, radius)?, readout: format!("radius {}", length(radius)) }
@@ -94,6 +120,7 @@ impl Gesture for Draw {
         match self.tool {
             Tool::Plane => self.plane(base, 0.0),
             Tool::Sphere => self.ball(base, size / 2.0),
+            Tool::Belt => self.belt(base, Vec2::x() * (6.0 * size)),
             _ => self.block(base, self.from.precision.point(self.from.place), Vec2::repeat(size)),
         }
     }

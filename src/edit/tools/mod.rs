@@ -5,6 +5,7 @@ mod draw;
 mod measure;
 mod push;
 mod select;
+mod trace;
 
 use super::snap::Precision;
 use super::{Edit, Item};
@@ -19,6 +20,10 @@ pub enum Tool {
     Plane,
     Box,
     Sphere,
+    Segment,
+    Curve,
+    Belt,
+    Trampoline,
     Force,
     Mark(MarkKind),
 }
@@ -28,6 +33,8 @@ pub struct Pointer {
     pub place: Vec2,
     pub precision: Precision,
     pub is_shifted: bool,
+    /// False between the clicks of a gesture that takes several.
+    pub is_down: bool,
 }
 
 /// What a gesture makes of the pointer's place.
@@ -46,6 +53,16 @@ pub trait Gesture {
     /// For a press that is let go without a drag.
     fn click(&self, base: &Scene) -> Result<Edit, Error> {
         Ok(base.clone().into())
+    }
+
+    /// Whether a first click, instead of a drag, starts a row of them.
+    fn takes_clicks(&self) -> bool {
+        false
+    }
+
+    /// Takes one of those clicks, and says whether more may follow. After the last comes [`Gesture::click`].
+    fn goes_on(&mut self, _base: &Scene, _pointer: Pointer) -> bool {
+        false
     }
 
     /// Where a marquee is drawn from, if this is one.
@@ -70,7 +87,12 @@ impl Tool {
         match self {
             Self::Select => Some(select::press(press)),
             Self::Pan => None,
-            Self::Plane | Self::Box | Self::Sphere => Some(Box::new(draw::Draw { tool: self, from: press.pointer })),
+            Self::Plane | Self::Box | Self::Sphere | Self::Belt => {
+                Some(Box::new(draw::Draw { tool: self, from: press.pointer }))
+            }
+            Self::Segment | Self::Curve | Self::Trampoline => {
+                Some(Box::new(trace::Trace::new(self, press.scene, press.pointer)))
+            }
             Self::Force => push::press(press),
             Self::Mark(kind) => Some(Box::new(measure::Measure::new(kind, press))),
         }
@@ -84,6 +106,12 @@ impl Tool {
             Self::Plane => "Drag along the surface: a floor or a ramp, solid below. Click for a level one.",
             Self::Box => "Drag from corner to corner, or click to place a box. Shift makes it square.",
             Self::Sphere => "Drag from the centre outward, or click to place a sphere.",
+            Self::Segment => "Drag for one segment, or click from point to point and end with a double click or Enter.",
+            Self::Curve => {
+                "Drag for a hollow, or click points for the curve to pass through and end with a double click or Enter."
+            }
+            Self::Belt => "Drag along the top of the belt, the way that it is to run.",
+            Self::Trampoline => "Drag from end to end.",
             Self::Force => "Drag from a point on a moving body, the way that it is to be pushed.",
             Self::Mark(MarkKind::Label) => "Click to place a label, then type its text in the inspector.",
             Self::Mark(MarkKind::Line) => "Drag to draw a guide line.",

@@ -1,12 +1,13 @@
 //! The select tool: picking, the marquee, moving, and the handles.
 
 use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 
 use super::{Gesture, Pointer, Press, Progress};
 use crate::edit::handles::{SPIN_SCALE, SPIN_ZERO};
 use crate::edit::picking::REACH;
 use crate::edit::placing::{self, place, shifted, with_degrees};
-use crate::edit::{Edit, Handle, Item, bodies_in, handles, item_at, snap};
+use crate::edit::{Edit, Handle, Item, bodies_in, handles, item_at, outline, snap};
 use crate::geometry::{Bounds, Frame, Rotation, Shape, Vec2, cross};
 use crate::picture::VELOCITY_ARROW;
 use crate::picture::figures::{length, round_up, significant, with_unit};
@@ -123,6 +124,27 @@ struct Adjust {
 }
 
 impl Adjust {
+    fn move_point(
+        &self,
+        base: &Scene,
+        body: usize,
+        replaced: Range<usize>,
+        pointer: Pointer,
+    ) -> Result<(Scene, String), Error> {
+        let (start, points) = (&base.0.world.bodies[body].start, outline::points(&base.0, body));
+        let neighbours =
+            [replaced.start.checked_sub(1), Some(replaced.end)].into_iter().filter_map(|index| points.get(index?));
+        if neighbours
+            .map(|&point| (start.to_world(point) - pointer.place).norm())
+            .any(|distance| distance < 2.0 * REACH * pointer.precision.pixel)
+        {
+            return Ok((outline::splice(base, body, replaced, None)?, "remove the point".into()));
+        }
+        let place = pointer.precision.landmark_off(&base.0, &self.frames, pointer.place, Some(body));
+        let [x, y] = [place.x, place.y].map(|part| significant(placing::tidy(part), 4));
+        Ok((outline::splice(base, body, replaced, Some(start.to_local(place)))?, format!("{x}, {y} m")))
+    }
+
     fn body(&self, base: &Scene, index: usize, pointer: Pointer) -> Result<(Scene, String), Error> {
         let (body, precision, section) = (&base.0.world.bodies[index], pointer.precision, Section::body(index));
         let (start, arm) = (&body.start, pointer.place - body.start.position);
@@ -139,6 +161,15 @@ impl Adjust {
                 let resized = place(base, &[(index, frame)])?
                     .edited(|editor| placing::set_vector(editor, &base.0, &section, &keys::SIZE, size, new))?;
                 (resized, format!("{} × {}", length(new.x), length(new.y)))
+            }
+            (Handle::Point(point), _) => self.move_point(base, index, point..point + 1, pointer)?,
+            (Handle::NewPoint(before), _) => self.move_point(base, index, before + 1..before + 1, pointer)?,
+            (Handle::End(end), Shape::Curve(curve)) => {
+                let (old, mut new) = (Vec2::from(curve.range()), Vec2::from(curve.range()));
+                new[end] = precision.point(start.to_local(pointer.place)).x;
+                let ranged =
+                    base.edited(|editor| placing::set_vector(editor, &base.0, &section, &keys::RANGE, old, new))?;
+                (ranged, format!("x = {}", length(new[end])))
             }
             (Handle::Radius, _) => {
                 let radius = precision.size(2.0 * arm.norm()) / 2.0;
@@ -183,7 +214,7 @@ impl Gesture for Adjust {
             Handle::Turn => "turn",
             Handle::Velocity => "velocity",
             Handle::Spin => "spin",
-            Handle::Point(_) => "move",
+            Handle::Point(_) | Handle::NewPoint(_) | Handle::End(_) => "reshape",
         }
     }
 

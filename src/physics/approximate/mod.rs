@@ -1,17 +1,14 @@
 //! The path for islands that are too large or too costly to solve to tolerance.
 //!
-//! The laws are the `exact` model's, but contacts are found once per step and met by a fixed number
-//! of sweeps, and events are placed at the step's end. Each substep is half a kick of the applied
-//! loads, sweeps that keep the gaps closed, a drift, the other half kick, and sweeps that fix the
-//! velocities.
-
-mod constraint;
+//! The laws are the `exact` model's, met by a fixed number of sweeps. Each substep is half a kick of
+//! the applied loads, sweeps that keep the gaps closed, a drift, the other half kick, and sweeps that
+//! fix the velocities.
 
 use super::ledger::Ledger;
-use super::model::{Extent, Outcome, Slip, Task};
-use super::{Activity, Event, EventKind, Fault, Moment, events};
-use crate::geometry::Vec3;
-use constraint::{Constraint, Mover};
+use super::model::{Extent, Outcome, Task};
+use super::stepwise::{self, Aim, Constraint, Mover, NOISE, Point, Sweeper};
+use super::{Activity, Fault};
+use crate::geometry::{Vec2, Vec3};
 
 const SUBSTEPS: usize = 4;
 const GAP_SWEEPS: usize = 2;
@@ -22,138 +19,115 @@ const VELOCITY_SWEEPS: usize = 2;
 const STARTING_SWEEPS: usize = 4000;
 const STARTING_WORK: usize = 4_000_000;
 
+/// The share of an overlap that one substep takes back.
+const MENDING: f64 = 0.5;
+
+/// Overlaps are mended no faster than this, in m/s, so that they throw nothing.
+const FASTEST_MENDING: f64 = 0.5;
+
 pub fn advance(task: Task) -> Result<Outcome, Fault> {
-    let mut out = Outcome::starting(&task, Activity::Approximate);
-    let share = match task.extent {
-        Extent::Until(stop) if stop.offset < task.world.settings.step => stop.offset / task.world.settings.step,
-        Extent::Until(stop) if stop.moment == Moment::Before => 0.0,
-        _ => 1.0,
-    };
-    let mut sweeper = Sweeper::new(task, &out);
-    if task.extent == Extent::Start {
-        sweeper.find_starting_forces()?;
-    } else {
-        for substep in 0..SUBSTEPS {
-            sweeper.take_substep(substep)?;
+    stepwise::advance(task, Activity::Approximate, SUBSTEPS, |sweeper| {
+        if task.extent == Extent::Start {
+            return find_starting_forces(sweeper);
         }
-        sweeper.rebound();
-    }
-    sweeper.report(share, &mut out);
-    Ok(out)
+        (0..SUBSTEPS).try_for_each(|index| take_substep(sweeper, index as f64 * sweeper.substep))?;
+        for constraint in &mut sweeper.constraints {
+            sweeper.ledger += rebound(constraint, &mut sweeper.movers, task.world.settings.rest_speed);
+        }
+        Ok(())
+    })
 }
 
-struct Sweeper<'a> {
-    task: Task<'a>,
-    movers: Vec<Mover>,
-    constraints: Vec<Constraint>,
-    substep: f64,
-    ledger: Ledger,
+/// Half a substep of the applied loads, with the first guess at the contacts' answer to them.
+fn kick(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
+    let account = sweeper.kick(offset, 0.5 * sweeper.substep)?;
+    sweeper.ledger += account;
+    sweeper.each(|constraint, movers| constraint.warm_start(0.5, movers));
+    Ok(())
 }
 
-impl<'a> Sweeper<'a> {
-    fn new(task: Task<'a>, start: &Outcome) -> Self {
-        let substep = task.world.settings.step / SUBSTEPS as f64;
-        let mover = |(slot, frame): (usize, &crate::geometry::Frame)| Mover {
-            velocity: frame.velocity,
-            displacement: Vec3::zeros(),
-            kick: Vec3::zeros(),
-            inverse_mass: task.body(slot).inverse_mass,
-        };
-        let movers: Vec<Mover> = start.frames.iter().enumerate().map(mover).collect();
-        let constraints =
-            task.island.pairs.iter().filter_map(|pair| Constraint::new(&task, pair, start, &movers, substep)).collect();
-        Self { task, movers, constraints, substep, ledger: Ledger::default() }
+/// Friction along the collision parallel, then support along the normal.
+fn sweep(sweeper: &mut Sweeper, times: usize) {
+    let substep = sweeper.substep;
+    for _ in 0..times {
+        sweeper.each(|constraint, movers| {
+            let slop = constraint.slop;
+            constraint.rub(movers);
+            constraint.support(movers, |point, movers| Aim::rigid(-(point.gap_now(movers) - slop).max(0.0) / substep));
+        });
     }
+}
 
-    /// Half a substep of the applied loads, with the first guess at the contacts' answer to them.
-    fn kick(&mut self, offset: f64) -> Result<(), Fault> {
-        let frames = self.task.starting_frames();
-        for (slot, (mover, start)) in self.movers[..self.task.island.moving].iter_mut().zip(frames).enumerate() {
-            let is_pushed = !self.task.body(slot).forces.is_empty() || self.task.inputs.grab.is_some();
-            let frame = if is_pushed { start.displaced(mover.displacement, mover.velocity) } else { start };
-            let applied = self.task.applied(slot, &frame, offset, offset)?;
-            mover.kick = applied.acceleration * (0.5 * self.substep);
-            mover.velocity += mover.kick;
-            self.ledger += applied.power * (0.5 * self.substep);
-        }
-        self.constraints.iter_mut().for_each(|constraint| constraint.warm_start(&mut self.movers));
-        Ok(())
+fn take_substep(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
+    sweeper.each(|constraint, movers| constraint.begin_substep(movers));
+    kick(sweeper, offset)?;
+    sweep(sweeper, GAP_SWEEPS);
+    sweeper.drift();
+    for constraint in &mut sweeper.constraints {
+        constraint.axes().for_each(|axis| axis.halfway = Some([axis.impulse, axis.speed(&sweeper.movers)]));
+        sweeper.ledger.impact -=
+            mend(constraint, &mut sweeper.movers, sweeper.substep, sweeper.task.world.settings.gravity);
     }
-
-    fn take_substep(&mut self, index: usize) -> Result<(), Fault> {
-        let offset = index as f64 * self.substep;
-        self.constraints.iter_mut().for_each(|constraint| constraint.begin_substep(&self.movers));
-        self.kick(offset)?;
-        for _ in 0..GAP_SWEEPS {
-            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
-        }
-        self.movers.iter_mut().for_each(|mover| mover.displacement += mover.velocity * self.substep);
-        for constraint in &mut self.constraints {
-            constraint.note_halfway(&self.movers);
-            self.ledger.impact -= constraint.mend(&mut self.movers, self.substep, self.task.world.settings.gravity);
-        }
-        self.kick(offset + self.substep)?;
-        for _ in 0..VELOCITY_SWEEPS {
-            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
-        }
-        for constraint in &mut self.constraints {
-            self.ledger += constraint.end_substep(&self.movers, self.substep);
-        }
-        Ok(())
-    }
-
-    /// Solves for the forces on bodies held still, and leaves their velocities alone.
-    fn find_starting_forces(&mut self) -> Result<(), Fault> {
-        let moving = self.movers.clone();
-        self.constraints.retain(|constraint| constraint.is_resting(&moving));
-        self.movers.iter_mut().for_each(|mover| mover.velocity = Vec3::zeros());
-        self.kick(0.0)?;
-        self.kick(0.0)?;
-        for _ in 0..STARTING_SWEEPS.min(STARTING_WORK / self.constraints.len().max(1)) {
-            self.constraints.iter_mut().for_each(|constraint| constraint.sweep(&mut self.movers, self.substep));
-        }
-        self.constraints.iter_mut().for_each(Constraint::keep_as_first_guess);
-        self.movers = moving;
-        self.ledger = Ledger::default();
-        Ok(())
-    }
-
-    fn rebound(&mut self) {
-        let rest_speed = self.task.world.settings.rest_speed;
-        for constraint in &mut self.constraints {
-            self.ledger.impact += constraint.rebound(&mut self.movers, rest_speed);
+    kick(sweeper, offset + sweeper.substep)?;
+    sweep(sweeper, VELOCITY_SWEEPS);
+    sweeper.end_substep();
+    // The blow of an impact is no guide to the next substep.
+    for axis in
+        sweeper.constraints.iter_mut().flat_map(|constraint| &mut constraint.points).map(|point| &mut point.axis)
+    {
+        if axis.earlier_speed < -NOISE {
+            axis.guess = (axis.guess + axis.earlier_speed / axis.mobility).max(0.0);
         }
     }
+    Ok(())
+}
 
-    /// Writes out the state a `share` of the way through the step.
-    fn report(&self, share: f64, out: &mut Outcome) {
-        let (task, step) = (&self.task, self.task.world.settings.step);
-        for (slot, mover) in self.movers[..task.island.moving].iter().enumerate() {
-            let start = out.frames[slot];
-            let end = start.displaced(mover.displacement, mover.velocity);
-            out.accelerations[slot] = (end.velocity - start.velocity) / step;
-            out.strays[slot] = task.stray(slot, &end, step);
-            out.frames[slot] = if share == 1.0 { end } else { start.blended(&end, share) };
-        }
-        out.ledger = self.ledger * share;
-        let slipped = self.constraints.iter().filter(|constraint| constraint.slip_distance > 0.0);
-        out.slips = slipped
-            .map(|constraint| Slip { pair: constraint.key.bodies, distance: constraint.slip_distance * share })
-            .collect();
-        if share < 1.0 {
-            return;
-        }
-        let contacts: Vec<_> =
-            self.constraints.iter().filter_map(|constraint| constraint.contact(&self.movers, self.substep)).collect();
-        if task.extent != Extent::Start {
-            for constraints in self.constraints.chunk_by(|a, b| a.key.bodies == b.key.bodies) {
-                if let Some(impact) = constraints.iter().find_map(|constraint| constraint.impact(task, &self.movers)) {
-                    let event = task.event(step, EventKind::Impact, constraints[0].key.bodies);
-                    out.events.push(Event { impact: Some(Box::new(impact)), ..event });
-                }
+/// Solves for the forces on bodies held still, and leaves their velocities alone.
+fn find_starting_forces(sweeper: &mut Sweeper) -> Result<(), Fault> {
+    let moving = sweeper.movers.clone();
+    sweeper.movers.iter_mut().for_each(|mover| mover.velocity = Vec3::zeros());
+    sweeper.kick(0.0, sweeper.substep)?;
+    sweep(sweeper, STARTING_SWEEPS.min(STARTING_WORK / sweeper.constraints.len().max(1)));
+    sweeper.each(|constraint, _| constraint.axes().for_each(|axis| axis.guess = axis.impulse));
+    sweeper.movers = moving;
+    Ok(())
+}
+
+/// Takes back part of any overlap by moving the bodies. Doing it through their velocities would feed
+/// the next substep's first guess, and set a tall pile swaying. Returns the work done in lifting
+/// them, which gives back what was lost as they sank.
+fn mend(constraint: &Constraint, movers: &mut [Mover], substep: f64, gravity: Vec2) -> f64 {
+    let mut work = 0.0;
+    for point in &constraint.points {
+        let depth = -(point.gap_now(movers) + constraint.slop);
+        if depth > 0.0 {
+            let shift = (MENDING * depth).min(FASTEST_MENDING * substep) / point.axis.mobility;
+            for (slot, jacobian) in constraint.slots.into_iter().zip(point.axis.jacobian) {
+                movers[slot].displacement += jacobian.component_mul(&movers[slot].inverse_mass) * shift;
+                work -= if movers[slot].is_dynamic() { gravity.dot(&jacobian.xy()) * shift } else { 0.0 };
             }
-            events::compare(&out.contacts, &contacts, |kind, pair| out.events.push(task.event(step, kind, pair)));
         }
-        out.contacts = contacts;
     }
+    work
+}
+
+/// Elasticity, held to both Newton's speed and Poisson's impulse so that it adds no energy.
+fn rebound(constraint: &mut Constraint, movers: &mut [Mover], rest_speed: f64) -> Ledger {
+    let (restitution, mut ledger) = (constraint.coefficients.restitution, Ledger::default());
+    let rebounds = |point: &Point| point.approach >= rest_speed && point.approach > 0.0 && !point.was_loaded;
+    if !constraint.coefficients.can_bounce() || !constraint.points.iter().any(rebounds) {
+        return ledger;
+    }
+    constraint.begin_substep(movers);
+    for _ in 0..4 * constraint.points.len() - 3 {
+        for Point { axis, approach, .. } in constraint.points.iter_mut().filter(|point| rebounds(point)) {
+            let wanted = axis.impulse + (restitution * *approach - axis.speed(movers)) / axis.mobility;
+            axis.set(wanted.min(restitution * axis.total).max(0.0), movers);
+        }
+    }
+    for account in constraint.points.iter_mut().map(|point| point.axis.finish(movers)) {
+        (ledger.impact, ledger.work) = (ledger.impact + account.loss, ledger.work + account.work);
+    }
+    constraint.axes().for_each(|axis| axis.guess = 0.0);
+    ledger + constraint.finish_bounce(movers)
 }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::impact::Blow;
 use super::line::{Line, Role};
 use super::{Solver, Workspace};
-use crate::geometry::{Feature, Frame, PiecePair, Touch};
+use crate::geometry::{Feature, Frame, PiecePair, Touch, Vec3};
 use crate::physics::complementarity::{Law, Mode};
 use crate::physics::contact::Load;
 use crate::physics::island::Pair;
@@ -15,7 +15,8 @@ use crate::physics::model::Task;
 use crate::physics::{Coefficients, Contact, ContactState, tolerance};
 
 /// A contact as the solver works on it. Its lines are one support for each point, then friction:
-/// points that share a normal lie on one parallel, so they stick and slip as one.
+/// points that share a normal lie on one parallel, so they stick and slip as one. Last comes rolling
+/// resistance, if there is any.
 #[derive(Clone, Debug)]
 pub struct Touching {
     /// Its place in the island's pairs.
@@ -26,6 +27,7 @@ pub struct Touching {
     /// The point that friction acts through.
     pub lead: usize,
     pub coefficients: Coefficients,
+    pub resists_rolling: bool,
     pub tolerance: f64,
     pub state: Option<ContactState>,
     pub blow: Blow,
@@ -44,7 +46,13 @@ impl Touching {
 
     #[inline]
     pub fn lines(&self) -> Range<usize> {
-        self.first_line..self.friction_line() + 1
+        self.first_line..self.friction_line() + 1 + usize::from(self.resists_rolling)
+    }
+
+    /// The friction line, and the one against rolling.
+    #[inline]
+    pub fn resisting_lines(&self) -> Range<usize> {
+        self.friction_line()..self.lines().end
     }
 
     /// Lays the contact's lines for bodies at `frames`.
@@ -95,7 +103,8 @@ impl Solver<'_> {
             let pieces = task.pieces(pair, frames);
             let remembered = Contact::find(&self.out.contacts, pair.key);
             let margin = pieces.tolerance * if remembered.is_some() { tolerance::STAYS_CLOSED } else { 1.0 };
-            let manifold = pieces.manifold(margin, &|place| task.island.neighbour_at(task.world, frames, pair, place));
+            let manifold = pieces
+                .manifold(margin, &|place, within| task.island.neighbour_at(task.world, frames, pair, place, within));
             memory.separations.push(manifold.separation);
             if manifold.features.is_empty() {
                 continue;
@@ -108,6 +117,7 @@ impl Solver<'_> {
                 first_line: memory.lines.len(),
                 lead: 0,
                 coefficients: task.world.coefficients(pair.key.bodies),
+                resists_rolling: false,
                 tolerance: pieces.tolerance,
                 state: remembered.and_then(|contact| contact.state),
                 blow: Blow::default(),
@@ -134,12 +144,28 @@ impl Solver<'_> {
             let mut line =
                 Line::new(pair.slots, Role::Friction { static_friction, kinetic_friction, first_support, supports });
             line.aim(lead, lead.parallel(), pair_frames);
-            let friction =
-                remembered.filter(|_| memory.is_closed(&contact)).map(|contact| contact.friction).unwrap_or_default();
-            memory.add_line(line, Law::Friction { fixed: 0.0, coefficient: 0.0, first_support, supports }, friction);
+            line.drive = task.world.belt_speed(pair.key.bodies);
+            let (law, remembered) = (
+                Law::Friction { fixed: 0.0, coefficient: 0.0, first_support, supports },
+                remembered.filter(|_| memory.is_closed(&contact)),
+            );
+            memory.add_line(line, law, remembered.map(|contact| contact.friction).unwrap_or_default());
+            if let Some(radius) = task.world.rolling_radius(pair.key.bodies, &contact.coefficients) {
+                let resistance = contact.coefficients.rolling_resistance;
+                let role = Role::Friction {
+                    static_friction: resistance,
+                    kinetic_friction: resistance,
+                    first_support,
+                    supports,
+                };
+                let line = Line { jacobian: [Vec3::z() * radius, Vec3::z() * -radius], ..Line::new(pair.slots, role) };
+                memory.add_line(line, law, remembered.map(|contact| contact.rolling).unwrap_or_default());
+                contact.resists_rolling = true;
+            }
             memory.contacts.push(contact);
         }
-        let speeds = (0..task.island.bodies.len()).map(|slot| task.body(slot).fastest_point(frames[slot].velocity));
+        let speeds = (0..task.island.bodies.len())
+            .map(|slot| task.body(slot).fastest_point(frames[slot].velocity) + task.body(slot).surface_speed.abs());
         self.speed_scale = speeds.fold(tolerance::LEAST_SPEED_SCALE, f64::max);
     }
 

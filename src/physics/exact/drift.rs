@@ -2,8 +2,9 @@
 
 use super::line::Role;
 use super::{Solver, Workspace};
-use crate::geometry::{Frame, Vec3};
-use crate::physics::complementarity::{Law, Mode};
+use crate::geometry::{Frame, Shape, Vec3};
+use crate::physics::complementarity::{Law, Mode, Row};
+use crate::physics::ledger::Ledger;
 
 /// A held line faster than this share of the island's speed has not drifted: it was knocked.
 const LARGEST_SPEED_DRIFT: f64 = 1e-5;
@@ -32,15 +33,18 @@ impl Workspace {
         self.impulses.response(slot).component_mul(&self.scaling[slot])
     }
 
-    /// Brings every held line to rest, and returns the kinetic energy that this takes.
-    pub(super) fn stop_held_lines(&mut self, moving: usize, frames: &mut [Frame]) -> f64 {
+    /// Brings every held line to rest, and returns what that does to the energy.
+    pub(super) fn stop_held_lines(&mut self, moving: usize, frames: &mut [Frame]) -> Ledger {
         let held = (0..self.lines.len()).filter(|&line| self.forces.rows[line].mode == Mode::Held);
         let ties: Vec<_> = held.map(|line| (line, self.lines[line].speed(frames))).collect();
-        self.solve_ties(moving, ties.into_iter());
+        self.solve_ties(moving, ties.iter().copied());
         for (slot, frame) in frames[..moving].iter_mut().enumerate() {
             frame.velocity += self.jump(slot);
         }
-        self.impulses.dissipation()
+        let against =
+            |(&(line, _), row): (&(usize, f64), &Row)| -row.load * self.lines[line].driven_speed(frames, moving);
+        let work = ties.iter().zip(&self.impulses.rows).map(against).sum();
+        Ledger { impact: self.impulses.dissipation(), work, ..Ledger::default() }
     }
 }
 
@@ -59,6 +63,15 @@ impl Solver<'_> {
         if has_moved || fastest > 1e-3 * self.still() {
             self.memory.stop_held_lines(self.task.island.moving, &mut self.out.frames);
             self.aim_lines();
+        }
+    }
+
+    /// A contact on a curve may be about to hand over to another, which would take its drift for an impact.
+    pub(super) fn settle_on_curves(&mut self) {
+        let mut grounds = self.task.island.moving..self.task.island.bodies.len();
+        if grounds.any(|slot| matches!(self.task.body(slot).shape, Shape::Curve(_))) {
+            self.aim_lines();
+            self.remove_drift();
         }
     }
 

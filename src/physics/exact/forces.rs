@@ -1,7 +1,7 @@
 //! The contact forces at an instant, and the accelerations that they give.
 
 use super::friction::{BREAKAWAY, Grip};
-use super::line::Role;
+use super::line::{Line, Role};
 use super::substep::Rates;
 use super::{Halt, Solver, Workspace, pivot};
 use crate::geometry::Frame;
@@ -23,8 +23,10 @@ impl Workspace {
         self.free.clear();
         for (slot, frame) in frames[..task.island.moving].iter().enumerate() {
             let applied = task.applied(slot, frame, since, offset)?;
-            self.free.push(applied.acceleration);
+            let drag = task.body(slot).damping.component_mul(&frame.velocity);
+            self.free.push(applied.acceleration - drag);
             power += applied.power;
+            power.damping += task.body(slot).mass.component_mul(&drag).dot(&frame.velocity);
         }
         Ok(power)
     }
@@ -44,11 +46,11 @@ impl Workspace {
         rates.accelerations.extend(self.free.iter().enumerate().map(|(slot, free)| free + contact_part(slot)));
         rates.power = power;
         rates.slips.clear();
-        for contact in &self.contacts {
-            let line = &self.lines[contact.friction_line()];
-            let slip = line.slip.map_or(0.0, |direction| direction * line.speed(frames));
-            rates.slips.push(slip);
-            rates.power.friction -= line.slip.unwrap_or(0.0) * slip * self.forces.rows[contact.friction_line()].load;
+        let slip = |line: &Line| line.slip.map_or(0.0, |direction| direction * line.speed(frames));
+        rates.slips.extend(self.contacts.iter().map(|contact| slip(&self.lines[contact.friction_line()])));
+        for (line, row) in self.lines.iter().zip(&self.forces.rows).filter(|(_, row)| row.load != 0.0) {
+            rates.power.friction -= line.slip.map_or(0.0, |_| line.speed(frames) * row.load);
+            rates.power.work -= row.load * line.driven_speed(frames, self.free.len());
         }
     }
 
@@ -148,11 +150,13 @@ impl Solver<'_> {
         let memory = &mut *self.memory;
         for index in 0..memory.contacts.len() {
             let contact = &memory.contacts[index];
-            let (line, is_closed) = (contact.friction_line(), memory.is_closed(contact));
-            let rate = memory.forces.rate(line);
-            let is_free = is_closed && memory.forces.rows[line].mode != Mode::Held;
-            memory.lines[line].slip =
-                (is_free && rate.abs() > BREAKAWAY * memory.forces.rate_tolerance(line)).then(|| rate.signum());
+            let is_closed = memory.is_closed(contact);
+            for line in contact.resisting_lines() {
+                let rate = memory.forces.rate(line);
+                let is_free = is_closed && memory.forces.rows[line].mode != Mode::Held;
+                memory.lines[line].slip =
+                    (is_free && rate.abs() > BREAKAWAY * memory.forces.rate_tolerance(line)).then(|| rate.signum());
+            }
             let closed = contact.supports().position(|line| memory.forces.rows[line].mode == Mode::Held);
             let lead = contact.first_line + contact.lead;
             if let Some(closed) = closed.filter(|_| memory.forces.rows[lead].mode != Mode::Held) {
@@ -175,7 +179,7 @@ impl Solver<'_> {
             let impulses: Vec<f64> = self.memory.forces.rows.iter().map(|row| row.load * horizon).collect();
             self.apply_impulses(&(0..impulses.len()).collect::<Vec<_>>(), &impulses);
         } else {
-            self.out.ledger.impact += self.memory.stop_held_lines(self.task.island.moving, &mut self.out.frames);
+            self.out.ledger += self.memory.stop_held_lines(self.task.island.moving, &mut self.out.frames);
         }
         self.memory.forces.rows.iter_mut().for_each(|row| row.load = 0.0);
         self.aim_lines();

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::line::Line;
 use super::routh::{Impulse, Mobility, Strike};
 use super::{Halt, Solver, elasticity, friction, pivot};
 use crate::geometry::Vec2;
@@ -29,6 +30,8 @@ pub struct Blow {
     pub approach: f64,
     /// Each point's share of the normal impulse.
     pub at_points: [f64; 2],
+    /// Whether its surface has added its own ending to the bounce.
+    pub is_finished: bool,
 }
 
 impl Blow {
@@ -162,6 +165,8 @@ impl Solver<'_> {
         parallel.strike(whole.parallel, &mut self.out.frames, &memory.scaling);
         self.out.ledger.impact -= 0.5 * whole.normal * (incoming.parting + support.speed(&self.out.frames))
             + 0.5 * whole.parallel * (incoming.slip + parallel.speed(&self.out.frames));
+        let driven_speed = |line: &Line| line.driven_speed(&self.out.frames, self.task.island.moving);
+        self.out.ledger.work -= whole.normal * driven_speed(support) + whole.parallel * driven_speed(parallel);
     }
 
     pub(super) fn restitution(&self, part: &Part, support: usize) -> f64 {

@@ -25,7 +25,7 @@ impl Solver<'_> {
     }
 
     /// The lines that take part, in the order of the problem's rows.
-    fn lines_of(&self, parts: &[Part]) -> Vec<usize> {
+    pub(super) fn lines_of(&self, parts: &[Part]) -> Vec<usize> {
         let of_part = |part: &Part| part.supports.clone().chain([self.memory.contacts[part.contact].friction_line()]);
         parts.iter().flat_map(of_part).collect()
     }
@@ -42,7 +42,7 @@ impl Solver<'_> {
             least.push(0.0);
         }
         let incoming: Vec<f64> = lines.iter().map(|&line| self.memory.lines[line].speed(&self.out.frames)).collect();
-        let (compression, violation) = self.solve_impulses(parts, &vec![0.0; lines.len()], &incoming);
+        let (compression, violation) = self.solve_impulses(parts, &vec![0.0; lines.len()], &incoming, 0.0);
         if violation > LARGEST_EXACT_VIOLATION && self.detours < MOST_DETOURS {
             self.resolve_fastest_point(parts);
             return self.spend(0);
@@ -60,7 +60,7 @@ impl Solver<'_> {
         for (&line, &least) in lines.iter().zip(&least) {
             self.memory.lines[line].strike(least, &mut self.out.frames, &self.memory.scaling);
         }
-        let (mut rebound, violation) = self.solve_impulses(parts, &least, &speeds);
+        let (mut rebound, violation) = self.solve_impulses(parts, &least, &speeds, 0.0);
         self.accept(violation)?;
         rebound.iter_mut().zip(&least).for_each(|(extra, least)| *extra += least);
         self.out.frames.clone_from(&compressed);
@@ -74,10 +74,16 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// The impulses that leave no point approaching, on top of `preloads` already given. Whether
+    /// The impulses that leave every point `parting` at least so fast, on top of `preloads` already given. Whether
     /// friction is static or kinetic follows from `slips`, the speeds as the phase began. With them
     /// comes how far they are from the laws.
-    fn solve_impulses(&mut self, parts: &[Part], preloads: &[f64], slips: &[f64]) -> (Vec<f64>, f64) {
+    pub(super) fn solve_impulses(
+        &mut self,
+        parts: &[Part],
+        preloads: &[f64],
+        slips: &[f64],
+        parting: f64,
+    ) -> (Vec<f64>, f64) {
         let still = self.still();
         let memory = &mut *self.memory;
         let fastest = parts.iter().map(|part| part.approach).fold(0.0, f64::max);
@@ -87,7 +93,7 @@ impl Solver<'_> {
             let (first_support, supports) = (memory.impulses.rows.len(), part.supports.len());
             for index in part.supports.clone() {
                 let (line, was_closed) = (&memory.lines[index], memory.forces.rows[index].mode == Mode::Held);
-                let speed = line.speed(&self.out.frames);
+                let speed = line.speed(&self.out.frames) - parting;
                 let mode = if speed < -still || (speed <= still && was_closed) { Mode::Held } else { Mode::Open };
                 memory.impulses.push(line.row(Law::Support, mode, speed, &memory.scaling));
             }
@@ -117,6 +123,10 @@ impl Solver<'_> {
     pub(super) fn apply_impulses(&mut self, lines: &[usize], impulses: &[f64]) -> f64 {
         let loss = self.strike_lines(lines, impulses);
         self.out.ledger.impact += loss;
+        for (&line, impulse) in lines.iter().zip(impulses) {
+            self.out.ledger.work -=
+                impulse * self.memory.lines[line].driven_speed(&self.out.frames, self.task.island.moving);
+        }
         loss
     }
 
@@ -148,7 +158,7 @@ impl Solver<'_> {
         }
     }
 
-    fn record_rebound(&mut self, parts: &[Part], impulses: &[f64]) {
+    pub(super) fn record_rebound(&mut self, parts: &[Part], impulses: &[f64]) {
         let mut impulses = impulses.iter().copied();
         for part in parts {
             let (rebound, _) = self.total_of(part, &mut impulses);

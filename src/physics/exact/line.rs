@@ -7,7 +7,7 @@ use crate::physics::complementarity::{Law, Mode, Row};
 pub enum Role {
     /// Along the collision normal.
     Support,
-    /// Along the collision parallel, pressed by the `supports` lines from `first_support` on.
+    /// Along the collision parallel or against rolling, pressed by the `supports` lines from `first_support` on.
     Friction { static_friction: f64, kinetic_friction: f64, first_support: usize, supports: usize },
 }
 
@@ -17,6 +17,8 @@ pub struct Line {
     pub role: Role,
     /// The speed along the line per unit of each body's velocity.
     pub jacobian: [Vec3; 2],
+    /// The speed along the line that belts add.
+    pub drive: f64,
     /// The acceleration along the line that turning gives with no force at all.
     pub bias: f64,
     /// For friction that slips: +1 or -1, along the line or against it.
@@ -25,7 +27,7 @@ pub struct Line {
 
 impl Line {
     pub fn new(slots: [usize; 2], role: Role) -> Self {
-        Self { slots, role, jacobian: [Vec3::zeros(); 2], bias: 0.0, slip: None }
+        Self { slots, role, jacobian: [Vec3::zeros(); 2], drive: 0.0, bias: 0.0, slip: None }
     }
 
     /// Lays the line through a contact point, along a direction that turns with its normal.
@@ -44,7 +46,19 @@ impl Line {
 
     #[inline]
     pub fn speed(&self, frames: &[Frame]) -> f64 {
-        self.jacobian[0].dot(&frames[self.slots[0]].velocity) + self.jacobian[1].dot(&frames[self.slots[1]].velocity)
+        self.speed_between([&frames[self.slots[0]], &frames[self.slots[1]]])
+    }
+
+    #[inline]
+    pub fn speed_between(&self, frames: [&Frame; 2]) -> f64 {
+        self.drive + self.jacobian[0].dot(&frames[0].velocity) + self.jacobian[1].dot(&frames[1].velocity)
+    }
+
+    /// The part of the speed that no load can change. A load does work against it.
+    #[inline]
+    pub fn driven_speed(&self, frames: &[Frame], moving: usize) -> f64 {
+        let driven = (0..2).filter(|&side| self.slots[side] >= moving);
+        self.drive + driven.map(|side| self.jacobian[side].dot(&frames[self.slots[side]].velocity)).sum::<f64>()
     }
 
     /// Given the accelerations of the moving bodies.

@@ -7,6 +7,7 @@
 //! Every contact goes through three stages: [`friction`] along the collision parallel, the
 //! corner-[`pivot`] correction, and [`elasticity`]. [`impact`] shows them in order.
 
+mod bounce;
 mod contacts;
 mod drift;
 mod elasticity;
@@ -136,6 +137,7 @@ impl Solver<'_> {
             if self.now >= last && is_over {
                 return Ok(());
             }
+            self.settle_on_curves();
             self.spend(SUBSTEP_COST + 4 * (self.task.island.moving + self.task.island.pairs.len()))?;
         }
     }
@@ -147,6 +149,9 @@ impl Solver<'_> {
         let incoming = self.out.frames.clone();
         for captures in 0..=MOST_CAPTURES {
             self.resolve_impacts()?;
+            while self.finish_bounces()? {
+                self.resolve_impacts()?;
+            }
             self.find_forces()?;
             if captures == MOST_CAPTURES || !self.capture() {
                 break;

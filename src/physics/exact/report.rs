@@ -14,6 +14,10 @@ impl Solver<'_> {
         Load { force: row.load, mode: row.mode }
     }
 
+    fn rolling_load(&self, contact: &Touching) -> Load {
+        contact.resisting_lines().nth(1).map(|line| self.load(line)).unwrap_or_default()
+    }
+
     /// Brings the island's contacts up to date with the forces last found.
     pub(super) fn store_forces(&mut self) {
         for index in 0..self.memory.contacts.len() {
@@ -22,6 +26,7 @@ impl Solver<'_> {
                 self.out.contacts[index].points[point].support = self.load(line);
             }
             self.out.contacts[index].friction = self.load(touching.friction_line());
+            self.out.contacts[index].rolling = self.rolling_load(touching);
         }
     }
 
@@ -35,7 +40,9 @@ impl Solver<'_> {
                 .map(|(&feature, line)| ContactPoint { feature, support: self.load(line) })
                 .collect(),
             friction: self.load(touching.friction_line()),
+            rolling: self.rolling_load(touching),
             state: touching.state,
+            is_rebounding: false,
         };
         let contacts: Vec<Contact> = self.memory.contacts.iter().map(contact).collect();
         events::compare(&self.out.contacts, &contacts, |kind, pair| {

@@ -21,6 +21,10 @@ impl Solver<'_> {
                 && memory.forces.rate(line).abs() > BREAKAWAY * memory.forces.rate_tolerance(line)
         };
         memory.contacts.len() > 1
+            && memory
+                .contacts
+                .iter()
+                .all(|contact| !contact.resists_rolling && memory.lines[contact.friction_line()].drive == 0.0)
             && (0..self.task.island.bodies.len()).all(is_still)
             && memory.contacts.iter().any(slips)
     }

@@ -8,6 +8,7 @@ use super::line::Role;
 use super::{Halt, Solver, Workspace};
 use crate::geometry::{Feature, Reading, Span, Sweep, bracketed_root};
 use crate::physics::complementarity::Mode;
+use crate::physics::island::Pair;
 
 /// A force is at its limit once it is this many tolerances past it, so that the instant which
 /// follows is sure to see the need for a change.
@@ -97,7 +98,7 @@ impl Solver<'_> {
         let (memory, start) = (&*self.memory, &self.out.frames);
         let stages = &memory.stages;
         let mut contacts = memory.contacts.iter().peekable();
-        let mut first = None;
+        let (mut first, mut on_curves) = (None, Vec::new());
         for (index, pair) in self.task.island.pairs.iter().enumerate() {
             let contact = contacts.next_if(|contact| contact.pair == index);
             let closing = |frames: &[crate::geometry::Frame]| {
@@ -118,32 +119,46 @@ impl Solver<'_> {
                 .flat_map(|contact| contact.features.iter().zip(&memory.forces.rows[contact.supports()]))
                 .filter_map(|(&feature, row)| (row.mode == Mode::Held).then_some(feature))
                 .collect();
-            let pieces = self.task.pieces(pair, start);
-            let sweep = Sweep {
-                start: pieces,
-                end: pieces.at(pair.slots.map(|slot| &stages.frames[slot])),
-                duration: stages.length,
-                frames_at: &|time| pair.slots.map(|slot| stages.frame_at(start, slot, time)),
-            };
-            first = first.into_iter().chain(sweep.next_change(&closed)).min_by(f64::total_cmp);
+            first =
+                first.into_iter().chain(self.sweep(pair, |sweep| sweep.next_change(&closed))).min_by(f64::total_cmp);
+            if closed.is_empty() && pair.key.part > 0 {
+                on_curves.push(pair);
+            }
+        }
+        // Twice, since the answer for one pair may come before another's.
+        for pair in on_curves.iter().chain(&on_curves) {
+            first = self.sweep(pair, |sweep| sweep.sank_into_curve_by(first.unwrap_or(stages.length))).or(first);
         }
         first
+    }
+
+    fn sweep<T>(&self, pair: &Pair, search: impl FnOnce(&Sweep) -> T) -> T {
+        let (stages, start) = (&self.memory.stages, &self.out.frames);
+        let pieces = self.task.pieces(pair, start);
+        search(&Sweep {
+            start: pieces,
+            end: pieces.at(pair.slots.map(|slot| &stages.frames[slot])),
+            duration: stages.length,
+            frames_at: &|time| pair.slots.map(|slot| stages.frame_at(start, slot, time)),
+        })
     }
 
     fn first_end_of_slip(&self) -> Option<f64> {
         let (memory, start) = (&*self.memory, &self.out.frames);
         let stages = &memory.stages;
-        let ends = memory.contacts.iter().filter_map(|contact| {
-            let direction = memory.lines[contact.friction_line()].slip?;
+        let lines =
+            memory.contacts.iter().flat_map(|contact| contact.resisting_lines().map(move |line| (contact, line)));
+        let ends = lines.filter_map(|(contact, index)| {
+            let direction = memory.lines[index].slip?;
             let pair = &self.task.island.pairs[contact.pair];
             let pieces = self.task.pieces(pair, start);
             let line_at = |frames: [&_; 2]| {
-                let (mut line, touch) = (
-                    memory.lines[contact.friction_line()].clone(),
-                    pieces.at(frames).touch(contact.features[contact.lead]),
-                );
-                line.aim(&touch, touch.parallel(), frames);
-                let speed = line.jacobian[0].dot(&frames[0].velocity) + line.jacobian[1].dot(&frames[1].velocity);
+                let mut line = memory.lines[index].clone();
+                if index == contact.friction_line() {
+                    let touch = pieces.at(frames).touch(contact.features[contact.lead]);
+                    line.aim(&touch, touch.parallel(), frames);
+                }
+                let speed = line.speed_between(frames);
                 (line, direction * speed)
             };
             let readings = [(start, 0), (&stages.frames, 4)].map(|(frames, stage)| {

@@ -5,6 +5,7 @@ mod syntax;
 
 use super::error::Problem;
 use super::units::{Quantity, Unit};
+use crate::geometry::Jet;
 use functions::Function;
 pub use functions::Measure;
 use syntax::{Operator, Syntax};
@@ -73,7 +74,16 @@ impl Formula {
     }
 
     pub fn at(&self, variable: f64) -> f64 {
-        let value = self.term.at(variable);
+        self.convert(self.term.at(Jet::constant(variable)).value)
+    }
+
+    /// The value, with its derivatives by the variable.
+    pub fn jet(&self, variable: f64) -> Jet {
+        let Jet { value, slope, bend } = self.term.at(Jet::variable(variable));
+        Jet { value: self.convert(value), slope: self.convert(slope), bend: self.convert(bend) }
+    }
+
+    fn convert(&self, value: f64) -> f64 {
         self.unit.map_or(value, |unit| unit.convert(value))
     }
 }
@@ -198,9 +208,9 @@ impl Binder<'_> {
 }
 
 impl Term {
-    fn at(&self, variable: f64) -> f64 {
+    fn at(&self, variable: Jet) -> Jet {
         match self {
-            Self::Number(value) => *value,
+            Self::Number(value) => Jet::constant(*value),
             Self::Variable => variable,
             Self::Negative(inner) => -inner.at(variable),
             Self::Operation(operator, sides) => {
@@ -210,10 +220,38 @@ impl Term {
                     Operator::Subtract => left - right,
                     Operator::Multiply => left * right,
                     Operator::Divide => left / right,
-                    Operator::Power => libm::pow(left, right),
+                    Operator::Power => left.pow(right),
                 }
             }
             Self::Call(function, arguments) => function.call(|index| arguments[index].at(variable)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct NoParameters;
+
+    impl Scope for NoParameters {
+        fn look_up(&self, name: &str) -> Result<Known, Problem> {
+            Err(Problem::plain(name))
+        }
+    }
+
+    #[test]
+    fn every_derivative_matches_a_finite_difference() {
+        let call = |name: &str| match Function::named(name).unwrap().arguments() {
+            1 => format!("{name}(x^2 / (1 + x))"),
+            _ => format!("{name}(x * x, 1 - x) + {name}(2^x, x / 3)"),
+        };
+        for text in Function::names().map(call).chain(["(x^1 - -x^3) cm".into()]) {
+            let formula = Formula::compile(&text, Quantity::Any, Some("x"), &NoParameters).unwrap();
+            let (jet, [below, at, above]) = (formula.jet(0.7), [-1e-4, 0.0, 1e-4].map(|step| formula.at(0.7 + step)));
+            assert_eq!(jet.value, at);
+            assert!((jet.slope - (above - below) / 2e-4).abs() < 1e-5, "the slope of {text}");
+            assert!((jet.bend - (above - 2.0 * at + below) / 1e-8).abs() < 1e-4, "the bend of {text}");
         }
     }
 }

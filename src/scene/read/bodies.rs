@@ -2,6 +2,7 @@
 
 use super::fields::{self, Fields};
 use super::materials::{self, NamedMaterial};
+use super::shapes;
 use crate::geometry::{Frame, Shape, Vec2, Vec3};
 use crate::physics::Body;
 use crate::scene::error::Problem;
@@ -62,7 +63,8 @@ pub fn read(top: &Fields, materials: &[NamedMaterial]) -> Result<Bodies, Problem
             .clone();
         material.change(fields)?;
         bodies.push(body(fields, placement, &material)?);
-        details.push(BodyDetails { color: material.color, parent });
+        let points = if fields.has(&keys::OUTLINE) { fields.points(&keys::OUTLINE)? } else { Vec::new() };
+        details.push(BodyDetails { color: material.color, parent, points });
     }
     Ok(Bodies { names, bodies, details })
 }
@@ -94,29 +96,13 @@ fn place(tables: &[Fields], parents: &[Option<usize>]) -> Result<Vec<Placement>,
     Ok(placed.into_iter().flatten().collect())
 }
 
-fn shape(fields: &Fields) -> Result<Shape, Problem> {
-    let name = keys::SHAPES[fields.required(&keys::SHAPE, |node| fields::word(node, keys::SHAPES))?];
-    for (key, owner) in [(&keys::SIZE, "box"), (&keys::RADIUS, "sphere")] {
-        if fields.has(key) && name != owner {
-            return Err(fields
-                .problem(key, format!("a {name} has no `{}`", key.name))
-                .fix(format!("remove it, or make the shape a {owner}")));
-        }
-    }
-    Ok(match name {
-        "box" => Shape::Box { size: fields.vector(&keys::SIZE)? },
-        "sphere" => Shape::Sphere { radius: fields.number(&keys::RADIUS)? },
-        _ => Shape::Plane,
-    })
-}
-
 fn body(fields: &Fields, mut placement: Placement, material: &NamedMaterial) -> Result<Body, Problem> {
-    let shape = shape(fields)?;
+    let shape = shapes::read(fields)?;
     let wants_to_move = fields.choice(&keys::MOTION)? == 0;
-    if shape == Shape::Plane && wants_to_move && fields.has(&keys::MOTION) {
-        return Err(fields.problem(&keys::MOTION, "a plane is endless, and cannot move").fix("use a long box"));
+    if !shape.can_be_dynamic() && wants_to_move && fields.has(&keys::MOTION) {
+        return Err(fields.problem(&keys::MOTION, "this shape has no mass, so it cannot be dynamic").fix("use a box"));
     }
-    let is_dynamic = wants_to_move && shape != Shape::Plane;
+    let is_dynamic = wants_to_move && shape.can_be_dynamic();
     let can_turn = !fields.flag(&keys::FIXED_ROTATION)? && is_dynamic;
     if !is_dynamic && fields.vector(&keys::VELOCITY)? != Vec2::zeros() {
         return Err(fields
@@ -131,7 +117,12 @@ fn body(fields: &Fields, mut placement: Placement, material: &NamedMaterial) -> 
     placement.velocity.component_mul_assign(&Vec3::new(is_dynamic.into(), is_dynamic.into(), can_turn.into()));
     let mass = fields.optional_number(&keys::MASS)?.unwrap_or(material.density * shape.area());
     let inertia = inertia(fields, &shape, mass)?;
-    let body = Body::fixed(shape, placement.frame(), material.surface);
+    let [linear, angular] = [fields.number(&keys::LINEAR_DAMPING)?, fields.number(&keys::ANGULAR_DAMPING)?];
+    let body = Body {
+        damping: Vec3::new(linear, linear, angular),
+        surface_speed: fields.number(&keys::SURFACE_SPEED)?,
+        ..Body::fixed(shape, placement.frame(), material.surface)
+    };
     Ok(if is_dynamic { body.with_mass(mass, can_turn.then_some(inertia)) } else { body })
 }
 

@@ -5,7 +5,7 @@ use crate::physics::{EventKind, Moment};
 use crate::scene::error::Problem;
 use crate::scene::keys::{self, Key, Range};
 use crate::scene::node::Origin;
-use crate::scene::{Expectation, Names, Quantity, Verdict, When};
+use crate::scene::{Expectation, Names, Quantity, Variant, Verdict, When};
 
 pub fn read(top: &Fields, names: &Names, duration: f64, text: &str) -> Result<Vec<Expectation>, Problem> {
     let tables = top.list(keys::EXPECT, keys::EXPECT_KEYS)?;
@@ -18,6 +18,7 @@ pub fn read(top: &Fields, names: &Names, duration: f64, text: &str) -> Result<Ve
             probe,
             when,
             verdict: verdict(fields, probe.quantity(), when)?,
+            under: fields.optional(&keys::UNDER, |node| Ok(Variant::ALL[fields::word(node, keys::VARIANTS)?]))?,
             why: fields.text(&keys::WHY)?.unwrap_or_default().to_owned(),
             is_recorded: fields.flag(&keys::RECORDED)?,
             line: match fields.node.origin {

@@ -197,10 +197,22 @@ impl<'a> Fields<'a> {
         self.list_of(key, |node| self.read_vector(key, node))
     }
 
+    pub fn numbers(&self, key: &Key) -> Result<Vec<f64>, Problem> {
+        self.list_of(key, |node| Ok(number(node, Quantity::Pure, Range::Any, self.scope)?.value))
+    }
+
+    pub fn formula(&self, key: &Key, variable: &str) -> Result<Formula, Problem> {
+        self.required(key, |node| self.read_formula(node, key.quantity(), variable))
+    }
+
+    pub fn read_formula(&self, node: &Node, quantity: Quantity, variable: &str) -> Result<Formula, Problem> {
+        let text = if let Content::Number(number) = node.content { &number.to_string() } else { text(node)? };
+        Formula::compile(text, quantity, Some(variable), self.scope).map_err(|problem| problem.at(&node.origin))
+    }
+
     fn read_signal(&self, key: &Key, node: &Node) -> Result<Signal, Problem> {
-        if let Some(text) = node.text() {
-            let formula = Formula::compile(text, key.quantity(), Some("t"), self.scope)
-                .map_err(|problem| problem.at(&node.origin))?;
+        if node.text().is_some() {
+            let formula = self.read_formula(node, key.quantity(), "t")?;
             if formula.varies {
                 return Ok(Signal::Varying {
                     key: self.path_to(key.name).into(),

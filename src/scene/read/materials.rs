@@ -1,7 +1,7 @@
 //! Materials, a body's own changes to one, and overrides for pairs.
 
 use super::fields::{self, Fields};
-use crate::physics::{Material, Mixing, PairOverride};
+use crate::physics::{Material, Mixing, PairOverride, Spring};
 use crate::scene::built_in::{self, BuiltIn};
 use crate::scene::error::Problem;
 use crate::scene::{Color, Node, keys};
@@ -16,12 +16,11 @@ pub struct NamedMaterial {
 
 impl NamedMaterial {
     fn new(name: &str, family: usize, from: &BuiltIn) -> Self {
-        let BuiltIn { static_friction, kinetic_friction, restitution, density, color, .. } = *from;
         Self {
             name: name.to_owned(),
-            surface: Material { family, static_friction, kinetic_friction, restitution },
-            density,
-            color,
+            surface: Material { family, ..from.surface },
+            density: from.density,
+            color: from.color,
         }
     }
 
@@ -30,11 +29,42 @@ impl NamedMaterial {
         let (given, surface) = (coefficients(fields)?, &mut self.surface);
         surface.static_friction = given.static_friction.unwrap_or(surface.static_friction);
         surface.kinetic_friction = given.kinetic_friction.unwrap_or(surface.kinetic_friction);
-        surface.restitution = given.restitution.unwrap_or(surface.restitution);
+        for key in &keys::SURFACE_KEYS[2..] {
+            if let Some((value, own)) = fields.optional_number(key)?.zip(value_of(surface, key)) {
+                *own = value;
+            }
+        }
         self.density = fields.optional_number(&keys::DENSITY)?.unwrap_or(self.density);
         self.color = fields.color(&keys::COLOR)?.or(self.color);
         Ok(())
     }
+}
+
+/// The part of a material that one of [`keys::SURFACE_KEYS`] sets.
+pub fn value_of<'a>(surface: &'a mut Material, key: &keys::Key) -> Option<&'a mut f64> {
+    let Material {
+        static_friction,
+        kinetic_friction,
+        restitution,
+        rolling_resistance,
+        slip_retention,
+        kick,
+        spring,
+        ..
+    } = surface;
+    let Spring { frequency, damping_ratio, max_recovery_velocity } = spring;
+    let values = [
+        static_friction,
+        kinetic_friction,
+        restitution,
+        rolling_resistance,
+        slip_retention,
+        kick,
+        frequency,
+        damping_ratio,
+        max_recovery_velocity,
+    ];
+    keys::SURFACE_KEYS.iter().zip(values).find(|(own, _)| own.name == key.name).map(|(_, value)| value)
 }
 
 /// Wherever only one friction is given, the other equals it.
@@ -51,6 +81,7 @@ fn coefficients(fields: &Fields) -> Result<PairOverride, Problem> {
         static_friction: holding.or(sliding),
         kinetic_friction: sliding.or(holding),
         restitution: fields.optional_number(&keys::RESTITUTION)?,
+        rolling_resistance: fields.optional_number(&keys::ROLLING_RESISTANCE)?,
     })
 }
 

@@ -6,15 +6,16 @@ mod fields;
 mod forces;
 mod materials;
 mod parameters;
+mod shapes;
 mod shown;
 
 use std::sync::Arc;
 
 use super::error::Problem;
 use super::{Content, Contents, Document, Error, Node, Scene, keys, limits};
-use crate::physics::{Mixing, Rule, Settings, World, overlaps};
+use crate::physics::{Mixing, Model, Rule, Settings, World, overlaps};
 use fields::Fields;
-pub use materials::NamedMaterial;
+pub use materials::{NamedMaterial, value_of};
 pub use parameters::Parameter;
 use parameters::Parameters;
 
@@ -61,7 +62,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
         title: top.text(&keys::TITLE)?.unwrap_or_default().to_owned(),
         notes: top.text(&keys::NOTES)?.unwrap_or_default().to_owned(),
         duration,
-        world: World { settings, bodies },
+        world: World::new(settings, bodies),
         bodies: details,
         parameters: listed_parameters,
         materials,
@@ -100,7 +101,6 @@ fn rules(world: &Fields) -> Result<Mixing, Problem> {
 }
 
 fn settings(world: &Fields, mixing: Mixing) -> Result<Settings, Problem> {
-    world.choice(&keys::MODEL)?;
     let exact_limit = world.number(&keys::EXACT_LIMIT)?;
     if exact_limit > limits::EXACT_LIMIT {
         return Err(world.problem(&keys::EXACT_LIMIT, format!("the most that it may be is {}", limits::EXACT_LIMIT)));
@@ -108,6 +108,8 @@ fn settings(world: &Fields, mixing: Mixing) -> Result<Settings, Problem> {
     Ok(Settings {
         gravity: world.vector(&keys::GRAVITY)?,
         step: world.number(&keys::STEP)?,
+        model: [Model::Exact, Model::Heuristic, Model::Spring][world.choice(&keys::MODEL)?],
+        pivot_correction: world.flag(&keys::PIVOT_CORRECTION)?,
         rest_speed: world.number(&keys::REST_SPEED)?,
         exact_limit: exact_limit as usize,
         sleep: world.flag(&keys::SLEEP)?,

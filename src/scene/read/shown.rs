@@ -2,7 +2,7 @@
 
 use super::fields::{self, Fields};
 use crate::scene::error::Problem;
-use crate::scene::{Mark, MarkKind, Names, Plot, Probe, View, keys};
+use crate::scene::{Mark, MarkKind, Names, Plot, Probe, Variant, View, keys};
 
 pub fn plots(top: &Fields, names: &Names) -> Result<Vec<Plot>, Problem> {
     let probe = |node| names.probe(fields::text(node)?);
@@ -38,10 +38,18 @@ pub fn marks(top: &Fields) -> Result<Vec<Mark>, Problem> {
 
 pub fn view(top: &Fields, names: &Names) -> Result<View, Problem> {
     let fields = top.table(keys::VIEW, keys::VIEW_KEYS)?;
+    let mut compare = Vec::new();
+    if fields.has(&keys::COMPARE) {
+        for variant in fields.list_of(&keys::COMPARE, |node| Ok(Variant::ALL[fields::word(node, keys::VARIANTS)?]))? {
+            compare.extend((!compare.contains(&variant)).then_some(variant));
+        }
+    }
     Ok(View {
         center: fields.optional_vector(&keys::CENTER)?,
         size: fields.optional_vector(&keys::VIEW_SIZE)?,
         follow: fields.optional(&keys::FOLLOW, |node| names.body(fields::text(node)?))?,
+        compare,
+        compares_as_ghosts: fields.choice(&keys::COMPARE_AS)? == 1,
         prediction: fields.flag(&keys::PREDICTION)?,
         coefficients: fields.flag(&keys::COEFFICIENTS)?,
         ghosts: fields.flag(&keys::GHOSTS)?,

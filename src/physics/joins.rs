@@ -1,0 +1,53 @@
+//! Which pieces make one surface together: fixed ones that touch, and neighbours within one body.
+
+use super::Body;
+use crate::geometry::{Bounds, overlapping_bounds};
+
+/// Pieces this near, in metres, were meant to touch.
+const NEAR: f64 = 1e-6;
+
+/// Enough for any real join. It keeps a heap of fixed bodies in one place from costing their square.
+const MOST_JOINS: usize = 1 << 22;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PieceId {
+    pub body: usize,
+    pub piece: usize,
+}
+
+/// Each join both ways round, sorted.
+#[derive(Clone, Debug)]
+pub struct Joins(Vec<[PieceId; 2]>);
+
+impl Joins {
+    pub fn among(bodies: &[Body]) -> Self {
+        let (mut ids, mut bounds) = (Vec::new(), Vec::<Bounds>::new());
+        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| !body.is_dynamic() || body.pieces.len() > 1) {
+            for (piece, placed) in body.placed(&body.start).enumerate() {
+                ids.push(PieceId { body: index, piece });
+                bounds.push(placed.bounds().padded(NEAR));
+            }
+        }
+        let mut joins = Vec::new();
+        overlapping_bounds(
+            &bounds,
+            |_| true,
+            |a, b| {
+                let (a, b) = (ids[a], ids[b]);
+                if joins.len() < MOST_JOINS
+                    && (a.body == b.body || !(bodies[a.body].is_dynamic() || bodies[b.body].is_dynamic()))
+                {
+                    joins.extend([[a, b], [b, a]]);
+                }
+            },
+        );
+        joins.sort_unstable();
+        Self(joins)
+    }
+
+    pub fn of(&self, body: usize, piece: usize) -> impl Iterator<Item = PieceId> + '_ {
+        let id = PieceId { body, piece };
+        let first = self.0.partition_point(|join| join[0] < id);
+        self.0[first..].iter().take_while(move |join| join[0] == id).map(|join| join[1])
+    }
+}

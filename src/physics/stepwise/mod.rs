@@ -1,0 +1,109 @@
+//! What the solvers that take whole steps have in common: the `heuristic` and `spring` models, and the
+//! `exact` model's approximate path.
+//!
+//! Contacts are found once, at the start of a step, and events are placed at its end.
+
+mod axis;
+mod constraint;
+mod report;
+
+use super::ledger::Ledger;
+use super::model::{Extent, Outcome, Task};
+use super::{Activity, Fault};
+use crate::geometry::{Frame, Vec3};
+
+pub use axis::{Axis, Mover};
+pub use constraint::{Aim, Constraint, Point};
+
+/// Sweeps leave speeds of about this, in m/s. Slower motion is neither a slip nor an impact.
+pub const NOISE: f64 = 2e-3;
+
+/// An island that changes by less than this, in m/s, has come to rest.
+pub const SETTLED: f64 = 1e-10;
+
+pub struct Sweeper<'a> {
+    pub task: Task<'a>,
+    pub movers: Vec<Mover>,
+    pub constraints: Vec<Constraint>,
+    pub substep: f64,
+    pub ledger: Ledger,
+}
+
+/// Takes an island through a step of `substeps`, which `take_step` carries out.
+pub fn advance(
+    task: Task,
+    activity: Activity,
+    substeps: usize,
+    take_step: impl FnOnce(&mut Sweeper) -> Result<(), Fault>,
+) -> Result<Outcome, Fault> {
+    let mut out = Outcome::starting(&task, activity);
+    let substep = task.world.settings.step / substeps as f64;
+    let mover = |(slot, frame): (usize, &Frame)| Mover {
+        velocity: frame.velocity,
+        displacement: Vec3::zeros(),
+        kick: Vec3::zeros(),
+        inverse_mass: task.body(slot).inverse_mass,
+    };
+    let movers: Vec<Mover> = out.frames.iter().enumerate().map(mover).collect();
+    let all = task.island.pairs.iter().filter_map(|pair| Constraint::new(&task, pair, &out, &movers, substep));
+    // At the start an impact is still to come, and until then its point bears nothing.
+    let constraints = all.filter(|constraint| task.extent != Extent::Start || constraint.is_resting(&movers)).collect();
+    let mut sweeper = Sweeper { task, movers, constraints, substep, ledger: Ledger::default() };
+    take_step(&mut sweeper)?;
+    sweeper.report(&mut out);
+    Ok(out)
+}
+
+impl Sweeper<'_> {
+    pub fn each(&mut self, mut work: impl FnMut(&mut Constraint, &mut [Mover])) {
+        self.constraints.iter_mut().for_each(|constraint| work(constraint, &mut self.movers));
+    }
+
+    /// Gives the bodies `duration` of the loads at `offset`, and returns those loads' account as it
+    /// would be if nothing else acted.
+    pub fn kick(&mut self, offset: f64, duration: f64) -> Result<Ledger, Fault> {
+        let (frames, mut ledger) = (self.task.starting_frames(), Ledger::default());
+        for (slot, (mover, start)) in self.movers[..self.task.island.moving].iter_mut().zip(frames).enumerate() {
+            let body = self.task.body(slot);
+            let is_pushed = !body.forces.is_empty() || self.task.inputs.grab.is_some();
+            let frame = if is_pushed { start.displaced(mover.displacement, mover.velocity) } else { start };
+            let applied = self.task.applied(slot, &frame, offset, offset)?;
+            let kicked = mover.velocity + applied.acceleration * duration;
+            let damped = body.damped(kicked, duration);
+            ledger.work += applied.power.work * duration;
+            ledger.damping += 0.5 * body.mass.component_mul(&(kicked - damped)).dot(&(kicked + damped));
+            (mover.kick, mover.velocity) = (damped - mover.velocity, damped);
+        }
+        Ok(ledger)
+    }
+
+    pub fn drift(&mut self) {
+        self.movers.iter_mut().for_each(|mover| mover.displacement += mover.velocity * self.substep);
+    }
+
+    /// A game engine's step, the semi-implicit Euler method: all of the loads, then the contacts'
+    /// `answer` to them, then a drift at the final velocity.
+    pub fn take_euler_step(&mut self, answer: impl FnOnce(&mut Self)) -> Result<(), Fault> {
+        self.each(|constraint, movers| constraint.begin_substep(movers));
+        self.kick(0.0, self.substep)?;
+        answer(self);
+        self.drift();
+        for (slot, start) in self.task.starting_frames().take(self.task.island.moving).enumerate() {
+            let (body, mover) = (self.task.body(slot), &self.movers[slot]);
+            let mean = (start.velocity + mover.velocity) / 2.0;
+            let applied = self.task.applied(slot, &start, 0.0, 0.0)?.acceleration * self.substep;
+            let pushed = applied - self.task.world.settings.gravity.push(0.0) * self.substep;
+            self.ledger.work += body.mass.component_mul(&pushed).dot(&mean);
+            if body.damping != Vec3::zeros() {
+                self.ledger.damping += body.mass.component_mul(&(applied - mover.kick)).dot(&mean);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn end_substep(&mut self) {
+        for constraint in &mut self.constraints {
+            self.ledger += constraint.end_substep(&self.movers, self.substep, self.task.world.settings.rest_speed);
+        }
+    }
+}
