@@ -1,6 +1,6 @@
 //! Two-dimensional rigid bodies with Coulomb friction, solved to many digits.
 //!
-//! A [`Scene`] is read from TOML. [`Scene::check`] tests the expectations that it carries, and
+//! A [`Scene`] is read from TOML, or made by a [`Builder`]. [`Scene::check`] tests the expectations that it carries, and
 //! [`Scene::run`] lets you read any probe at any time.
 //!
 //! ```
@@ -30,7 +30,6 @@ mod edit;
 mod geometry;
 mod lab;
 mod physics;
-#[cfg(feature = "gui")]
 mod picture;
 mod scene;
 
@@ -38,8 +37,12 @@ mod scene;
 pub use cli::main as run_command_line;
 pub use lab::{Event, Finding, Impulses, Report, Run};
 pub use physics::EventKind;
-pub use scene::{Error, Scene};
+pub use scene::{Builder, Error, Scene, Setting};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/regression-tests.md")]
+struct RegressionTests;

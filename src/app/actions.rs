@@ -26,6 +26,7 @@ impl App {
             PlaceAtCentre => !matches!(self.tool, Tool::Select | Tool::Pan),
             StartFromHere => self.playback.time() > 0.0,
             StopComparing => self.session.scene().0.rivals().next().is_some(),
+            Fit => self.experiments.measurement.is_some(),
             _ => true,
         }
     }
@@ -46,7 +47,8 @@ impl App {
             Command::UseModel(variant) => scene.variant() == variant,
             Command::CompareWith(variant) => scene.view.compare.contains(&variant),
             Command::CompareAsGhosts => scene.view.compares_as_ghosts,
-            Command::ShowMaterials => self.side_tab == Tab::Materials,
+            Command::ShowTab(tab) => self.side_tab == tab,
+            Command::PickCheck => self.is_picking_check,
             _ => return None,
         })
     }
@@ -82,6 +84,7 @@ impl App {
             SelectAll => self.select(
                 (0..scene.0.bodies.len()).map(Item::Body).chain((0..scene.0.marks.len()).map(Item::Mark)).collect(),
             ),
+            Deselect if self.is_picking_check => self.is_picking_check = false,
             Deselect if self.help.shows_shortcuts => self.help.shows_shortcuts = false,
             Deselect if self.tool != Tool::Select => self.tool = Tool::Select,
             Deselect => self.select(Vec::new()),
@@ -168,9 +171,14 @@ impl App {
             CompareAsGhosts => {
                 self.set_view(&keys::COMPARE_AS, (!scene.0.view.compares_as_ghosts).then(|| "ghosts".into()))
             }
-            ShowMaterials => self.side_tab = if self.side_tab == Tab::Materials { Tab::Scene } else { Tab::Materials },
+            ShowTab(tab) => self.side_tab = if self.side_tab == tab { Tab::Scene } else { tab },
+            ExportPicture => self.open_picture_dialog(),
+            ImportMeasurement => self.choose_path(Purpose::Measurement),
+            PickCheck => self.is_picking_check ^= true,
+            Sweep => self.start_sweep(),
+            Solve | Fit => self.start_solve(command == Fit),
             AddPlot => self.add_plot(self.likely_probe(&scene)),
-            AddCheck => self.add_check(self.likely_probe(&scene)),
+            AddCheck => self.check_at_cursor(self.likely_probe(&scene)),
             Search => self.help.search = Some(Default::default()),
             Shortcuts => self.help.shows_shortcuts ^= true,
         }
@@ -222,27 +230,13 @@ impl App {
         });
     }
 
-    /// Starts from what the probe reads now; the user then puts in what mechanics says.
-    fn add_check(&mut self, probe: Probe) {
-        let (time, value) = (self.playback.time(), self.playback.read(self.session.scene(), probe).unwrap_or(0.0));
-        self.log_tab = super::log_panel::Tab::Checks;
-        self.edit("new check", |scene| {
-            let name = Value::Text(scene.0.names.of_probe(probe));
-            let entries = [
-                (&keys::PROBE, name),
-                (&keys::AT, time.into()),
-                (&keys::EQUALS, value.into()),
-                (&keys::WITHIN, 1e-6.into()),
-            ];
-            let added = scene.edited(|editor| drop(fields::add(editor, keys::EXPECT, &entries)))?;
-            Ok(Edit::selecting(added, vec![Item::Check(scene.0.expectations.len())]))
-        });
-    }
-
     pub(super) fn pick_event(&mut self, event: physics::Event) {
         self.playback.pause_at_event(&event);
         self.session.selection.retain(|item| item.body().is_some());
-        self.picked = Some(Picked::Event(event));
+        if self.is_picking_check {
+            return self.check_event(&event);
+        }
+        (self.picked, self.side_tab) = (Some(Picked::Event(event)), Tab::Scene);
     }
 
     fn jump_to_event(&mut self, kind: Option<EventKind>, is_forward: bool) {

@@ -1,10 +1,11 @@
 //! Which plots a scene has, and the curves on each.
 
 use super::playback::translated;
+use crate::geometry::{Bounds, Vec2};
 use crate::lab::{Curve, Recording, Trace};
 use crate::physics::Body;
 use crate::picture::{Palette, Stroke};
-use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, Variant, keys};
+use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, Theory, Variant, keys};
 
 const MOST_SPEEDS: usize = 8;
 
@@ -36,12 +37,39 @@ pub struct Chart {
     pub title: String,
     pub against: Probe,
     pub series: Vec<Series>,
+    pub theories: Vec<Theory>,
     pub source: Source,
 }
 
 impl Chart {
     pub fn curves(&self) -> impl Iterator<Item = Curve> + '_ {
         self.series.iter().map(|series| Curve { x: self.against, y: series.probe })
+    }
+
+    pub fn theories(&self, palette: &Palette) -> impl Iterator<Item = (&Theory, Color)> {
+        self.theories.iter().zip([palette.ink, palette.hues[3], palette.hues[6]].into_iter().cycle())
+    }
+
+    /// A theory's curve, broken where it is not finite or runs so far from the `traces` that it would flatten them.
+    pub fn stretches_of(&self, theory: &Theory, traces: &[&Trace], duration: f64) -> Vec<Vec<Vec2>> {
+        let seen =
+            Bounds::around(traces.iter().flat_map(|trace| &trace.points).map(|point| Vec2::new(point.x, point.y)));
+        let near = if seen.size().y > 1e-9 { seen.padded(0.5 * seen.size().y) } else { Bounds::EVERYWHERE };
+        let points: Vec<Vec2> = match traces.first().filter(|_| self.against != Probe::TIME) {
+            Some(trace) => trace.points.iter().map(|point| Vec2::new(point.x, theory.at(point.time))).collect(),
+            None => (0..=600)
+                .map(|part| duration * f64::from(part) / 600.0)
+                .map(|time| Vec2::new(time, theory.at(time)))
+                .collect(),
+        };
+        let is_near = |point: &Vec2| point.y.is_finite() && (near.min.y..=near.max.y).contains(&point.y);
+        // One that is nowhere near is still shown, or a mistake in it would look like no theory at all.
+        let is_any_near = points.iter().filter(|point| is_near(point)).nth(1).is_some();
+        points
+            .split(|point| if is_any_near { !is_near(point) } else { !point.y.is_finite() })
+            .filter(|stretch| stretch.len() > 1)
+            .map(<[Vec2]>::to_vec)
+            .collect()
     }
 
     /// The title, with the unit if the curves share one.
@@ -83,6 +111,7 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
             title: if scene.rivals().next().is_some() { "Mechanical energy" } else { "Energy" }.into(),
             against: Probe::TIME,
             series: series.collect(),
+            theories: Vec::new(),
             source: Source::BuiltIn(&keys::ENERGY_PLOT),
         });
     }
@@ -94,6 +123,7 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
             title: "Speeds".into(),
             against: Probe::TIME,
             series,
+            theories: Vec::new(),
             source: Source::BuiltIn(&keys::SPEED_PLOT),
         });
     }
@@ -111,7 +141,13 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
         let untitled =
             || series.first().and_then(|series| series.name.rsplit('.').next()).unwrap_or("Plot").replace('_', " ");
         let title = if plot.title.is_empty() { untitled() } else { plot.title.clone() };
-        charts.push(Chart { title, against: plot.against, series, source: Source::Listed(index) });
+        charts.push(Chart {
+            title,
+            against: plot.against,
+            series,
+            theories: plot.theories.clone(),
+            source: Source::Listed(index),
+        });
     }
     if scene.rivals().next().is_some() {
         charts.iter_mut().for_each(|chart| chart.series = under_each_variant(&chart.series, scene, palette));

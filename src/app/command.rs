@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
+use super::inspector::Tab;
 use crate::edit::tools::Tool;
 use crate::physics::EventKind;
 use crate::scene::{MarkKind, Variant, keys};
@@ -70,7 +71,13 @@ pub enum Command {
     CompareWith(Variant),
     CompareAsGhosts,
     StopComparing,
-    ShowMaterials,
+    ShowTab(Tab),
+    ExportPicture,
+    ImportMeasurement,
+    PickCheck,
+    Sweep,
+    Solve,
+    Fit,
     AddPlot,
     AddCheck,
     Search,
@@ -144,7 +151,7 @@ pub fn menus() -> Vec<Menu> {
     ];
     let view = vec![
         group(&[ZoomIn, ZoomOut, FitAll, Follow, SaveView]),
-        group(&[ShowMaterials]),
+        group(&[ShowTab(Tab::Materials), ShowTab(Tab::Lab)]),
         submenu("Show", &overlays),
         submenu("Theme", &[ThemePreference::Light, ThemePreference::Dark, ThemePreference::System].map(Theme)),
         group(&[LargerText, SmallerText]),
@@ -153,12 +160,18 @@ pub fn menus() -> Vec<Menu> {
         group(&[Play, Reset, StepBack, StepForward]),
         group(&[NextEvent, PreviousEvent, Next(EventKind::Impact), Next(EventKind::Slip), Next(EventKind::Pivot)]),
         group(&[Slower, Faster, Loop]),
-        group(&[StartFromHere, Pin, AddPlot, AddCheck]),
+        group(&[StartFromHere, Pin, AddPlot, AddCheck, PickCheck]),
+        group(&[Sweep, Solve, Fit]),
     ];
     vec![
         Menu {
             title: "File",
-            groups: vec![group(&[New, Open]), group(&[Save, SaveAs, SaveAsTest, ExportPlots]), group(&[Quit])],
+            groups: vec![
+                group(&[New, Open]),
+                group(&[Save, SaveAs, SaveAsTest]),
+                group(&[ImportMeasurement, ExportPicture, ExportPlots]),
+                group(&[Quit]),
+            ],
         },
         Menu { title: "Edit", groups: edit },
         Menu { title: "View", groups: view },
@@ -263,7 +276,14 @@ impl Command {
             }
             Self::CompareAsGhosts => ("Compare as ghosts", None),
             Self::StopComparing => ("Stop comparing", None),
-            Self::ShowMaterials => ("Materials tab", plain(Key::M)),
+            Self::ShowTab(Tab::Lab) => ("Lab tab", plain(Key::X)),
+            Self::ShowTab(_) => ("Materials tab", plain(Key::M)),
+            Self::ExportPicture => ("Export a picture…", both(Key::E)),
+            Self::ImportMeasurement => ("Import a measurement…", control(Key::I)),
+            Self::PickCheck => ("Make a check from a click", None),
+            Self::Sweep => ("Run the sweep", plain(Key::F5)),
+            Self::Solve => ("Solve for the checks", plain(Key::F6)),
+            Self::Fit => ("Fit to the measurement", plain(Key::F7)),
             Self::AddPlot => ("Add a plot", shift(Key::P)),
             Self::AddCheck => ("Add a check", shift(Key::C)),
             Self::Search => ("Find a command…", control(Key::K)),

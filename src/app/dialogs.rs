@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// What a measurement's name may end in.
+pub const TABLES: [&str; 4] = ["csv", "tsv", "txt", "dat"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Native,
@@ -52,9 +55,14 @@ pub fn ask(request: &Request) -> Answer {
         log::set_max_level(log::LevelFilter::Error);
     }
     WATCH.0.store(false, Ordering::SeqCst);
-    let mut dialog = rfd::AsyncFileDialog::new()
-        .set_title(request.title)
-        .add_filter(request.extension.to_uppercase(), &[request.extension]);
+    let mut dialog = rfd::AsyncFileDialog::new().set_title(request.title).add_filter(
+        request.extension.to_uppercase(),
+        if !request.is_saving && request.extension == TABLES[0] {
+            &TABLES
+        } else {
+            std::slice::from_ref(&request.extension)
+        },
+    );
     if let Some(folder) = request.suggestion.parent() {
         dialog = dialog.set_directory(folder);
     }

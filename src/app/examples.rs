@@ -40,6 +40,9 @@ pub const EXAMPLES: &[Example] = &[
     example!("Surfaces", "two-ramps"),
     example!("Surfaces", "quartic-hills"),
     example!("Surfaces", "belt-and-trampoline"),
+    example!("Experiments", "corner-map"),
+    example!("Experiments", "half-bounce"),
+    example!("Experiments", "stop-on-the-mark"),
     example!("Game models", "corner-three-ways"),
     example!("Game models", "bouncy-pad"),
     example!("Game models", "spring-frequencies"),
@@ -63,6 +66,11 @@ impl App {
             Ok(scene) => {
                 self.show_scene(scene, None);
                 (self.playback.is_playing, self.playback.is_looping) = (true, true);
+                // A map is the point of its example, and takes a moment.
+                if self.scene().0.experiment.varied.len() == 2 {
+                    self.start_sweep();
+                    self.side_tab = super::inspector::Tab::Scene;
+                }
             }
             Err(error) => self.files.report(error),
         }

@@ -7,7 +7,7 @@ use super::charts::{Chart, Series, trace_in};
 use crate::geometry::Vec2;
 use crate::lab::table::{Number, text_cell};
 use crate::lab::{Cursor, Recording, Runner, files, state_at};
-use crate::picture::{Stroke, svg};
+use crate::picture::{Stroke, plot};
 use crate::scene::{Error, Probe, Scene};
 
 /// The runs on screen.
@@ -92,7 +92,7 @@ impl Runs {
                 } else {
                     series.color
                 };
-                all.extend(points.map(|points| svg::Series {
+                all.extend(points.map(|points| plot::Series {
                     name: if is_pinned { self.name_in_run(&series.name, run) } else { series.name.clone() },
                     color,
                     stroke: if is_pinned { Stroke::Dashed } else { series.stroke },
@@ -100,7 +100,18 @@ impl Runs {
                 }));
             }
         }
+        let traces: Vec<_> =
+            chart.curves().filter_map(|curve| trace_in(&self.compared[0], &self.scene, curve)).collect();
+        for (theory, color) in chart.theories(&crate::picture::Palette::LIGHT) {
+            let longest = chart.stretches_of(theory, &traces, self.scene.duration()).into_iter().max_by_key(Vec::len);
+            all.extend(longest.map(|points| plot::Series {
+                name: theory.text.clone(),
+                color,
+                stroke: Stroke::Dashed,
+                points,
+            }));
+        }
         let x_label = format!("{} ({})", self.scene.0.names.of_probe(chart.against), chart.against.quantity().symbol());
-        files::save(path, svg::plot(&chart.heading(), x_label.trim_end_matches(" ()"), &all).as_bytes())
+        files::save(path, plot::svg(&chart.heading(), x_label.trim_end_matches(" ()"), &all).as_bytes())
     }
 }

@@ -7,11 +7,13 @@ use egui::{Id, Key, Modal, RichText, Ui, ViewportCommand};
 
 use super::charts::Chart;
 use super::dialogs::{self, Answer, Kind, Request};
+use super::experiments::Swept;
 use super::export::Runs;
 use super::status::Notice;
 use super::{App, examples};
 use crate::lab::{self, Baseline, files};
-use crate::scene::{Document, Error};
+use crate::picture::{Format, Shot};
+use crate::scene::Error;
 
 /// What takes the place of the open scene.
 #[derive(Clone)]
@@ -34,12 +36,15 @@ pub enum Purpose {
     SaveTest,
     Table(Vec<Chart>),
     Picture(Chart),
+    Shot(Shot, Format),
+    SweepTable(Swept),
+    Measurement,
 }
 
 /// What a thread comes back with.
 enum Done {
     Asked(Purpose, Answer),
-    Recorded(PathBuf, Result<(Document, usize), Error>),
+    Recorded(PathBuf, Result<Baseline, Error>),
     Exported(PathBuf, Result<(), Error>),
 }
 
@@ -139,14 +144,16 @@ impl App {
             Purpose::Open => ("Open a scene", "toml"),
             Purpose::Save(_) => ("Save the scene", "toml"),
             Purpose::SaveTest => ("Save the scene as a test", "toml"),
-            Purpose::Table(_) => ("Export as CSV", "csv"),
+            Purpose::Table(_) | Purpose::SweepTable(_) => ("Export as CSV", "csv"),
+            Purpose::Shot(_, format) => ("Export a picture", format.extension()),
+            Purpose::Measurement => ("Import a measurement", "csv"),
             Purpose::Picture(_) => ("Export as SVG", "svg"),
         };
         let path = self.files.path.clone().unwrap_or_else(|| self.scene_name().into()).with_extension(extension);
         Request {
             title,
             extension,
-            is_saving: !matches!(purpose, Purpose::Open),
+            is_saving: !matches!(purpose, Purpose::Open | Purpose::Measurement),
             suggestion: std::path::absolute(&path).unwrap_or(path),
         }
     }
@@ -203,14 +210,18 @@ impl App {
             }
             Purpose::SaveTest => {
                 self.notice = Some(Notice::plain("Recording the run…"));
-                let record = move || {
-                    Baseline::record(&scene, &lab::Request::default())
-                        .and_then(|baseline| Ok((baseline.document()?, baseline.count())))
-                };
-                self.in_background(move || Done::Recorded(path, record()));
+                self.in_background(move || Done::Recorded(path, Baseline::record(&scene, &lab::Request::default())));
             }
             Purpose::Table(charts) => {
                 self.in_background(move || Done::Exported(path.clone(), runs.write_table(&charts, &path)))
+            }
+            Purpose::Measurement => self.import_measurement(&path).unwrap_or_else(|error| self.files.report(error)),
+            Purpose::SweepTable(swept) => {
+                self.in_background(move || Done::Exported(path.clone(), swept.write_table(&path)))
+            }
+            Purpose::Shot(shot, _) => {
+                self.notice = Some(Notice::plain("Drawing the picture…"));
+                self.in_background(move || Done::Exported(path.clone(), shot.save(&path)))
             }
             Purpose::Picture(chart) => {
                 self.in_background(move || Done::Exported(path.clone(), runs.write_picture(&chart, &path)))
@@ -232,8 +243,8 @@ impl App {
         true
     }
 
-    fn finish_test(&mut self, path: &Path, recorded: &Document, count: usize) -> Result<(), Error> {
-        let recorded = recorded.read()?;
+    fn finish_test(&mut self, path: &Path, baseline: &Baseline) -> Result<(), Error> {
+        let (recorded, count) = (baseline.document()?.read()?, baseline.count());
         if !recorded.0.runs_like(&self.scene().0) {
             return Err(Error::new(
                 &path.display().to_string(),
@@ -243,10 +254,13 @@ impl App {
         self.session.apply("recording", |_| Ok(crate::edit::Edit::selecting(recorded, Vec::new())))?;
         if self.write_scene(path) {
             self.log_tab = super::log_panel::Tab::Checks;
-            self.notice = Some(Notice::plain(format!(
-                "Saved {} with {count} recorded checks. `pivotlab check` runs them.",
-                file_name(path)
-            )));
+            self.notice = Some(match baseline.warning() {
+                Some(warning) => Notice::problem(format!("Saved, but {warning}.")),
+                None => Notice::plain(format!(
+                    "Saved {} with {count} recorded checks. `pivotlab check` runs them.",
+                    file_name(path)
+                )),
+            });
         }
         Ok(())
     }
@@ -255,7 +269,17 @@ impl App {
         let (dropped, wants_to_close) = self.context.input(|input| {
             (input.raw.dropped_files.first().map(|file| file.path().to_owned()), input.viewport().close_requested())
         });
-        dropped.into_iter().for_each(|path| self.replace_scene(Replacement::File(path)));
+        match dropped {
+            Some(path)
+                if dialogs::TABLES
+                    .iter()
+                    .any(|table| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(table))) =>
+            {
+                self.use_path(Purpose::Measurement, path)
+            }
+            Some(path) => self.replace_scene(Replacement::File(path)),
+            None => {}
+        }
         if wants_to_close && self.session.is_modified() && !self.files.is_closing {
             self.context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.files.question = Some(Question::Unsaved(Replacement::Nothing));
@@ -279,7 +303,7 @@ impl App {
                 self.choose_path(purpose);
             }
             Ok(Done::Recorded(path, recorded)) => {
-                outcome = recorded.and_then(|(document, count)| self.finish_test(&path, &document, count))
+                outcome = recorded.and_then(|baseline| self.finish_test(&path, &baseline))
             }
             Ok(Done::Exported(path, written)) => {
                 outcome = written.map(|()| self.notice = Some(Notice::plain(format!("Exported {}.", file_name(&path)))))
@@ -332,7 +356,7 @@ impl App {
 }
 
 /// The index of the button chosen. Enter chooses the first, unless Tab has led to another.
-fn buttons(ui: &mut Ui, choices: &[&str], has_field: bool) -> Option<usize> {
+pub fn buttons(ui: &mut Ui, choices: &[&str], has_field: bool) -> Option<usize> {
     let clicks: Vec<bool> =
         ui.horizontal(|ui| choices.iter().map(|choice| ui.button(*choice).clicked()).collect()).inner;
     let is_free = has_field || ui.memory(|memory| memory.focused().is_none());

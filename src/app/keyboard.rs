@@ -8,7 +8,8 @@ use super::command::{self, Command};
 impl App {
     pub(super) fn read_keys(&mut self) {
         let context = self.context.clone();
-        if self.files.is_asking() || self.help.search.is_some() {
+        let is_mapping = self.experiments.measurement.as_ref().is_some_and(|measurement| measurement.is_being_mapped);
+        if self.files.is_asking() || is_mapping || self.picture_options.is_some() || self.help.search.is_some() {
             return;
         }
         let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));

@@ -61,16 +61,12 @@ fn empty(ui: &mut Ui, text: &str) {
 impl App {
     pub(super) fn log_panel(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 5.0);
             ui.selectable_value(&mut self.log_tab, Tab::Events, "Events");
             ui.selectable_value(&mut self.log_tab, Tab::Checks, "Checks");
-            if self.log_tab == Tab::Checks
-                && ui
-                    .button("+")
-                    .accessible_name(Command::AddCheck.label())
-                    .on_hover_text(self.tooltip(Command::AddCheck))
-                    .clicked()
-            {
-                self.run(Command::AddCheck);
+            let button = Button::new("+ Check").selected(self.is_picking_check);
+            if ui.add(button).on_hover_text("Then click a point on a plot, or an event").clicked() {
+                self.run(Command::PickCheck);
             }
         });
         match self.log_tab {
@@ -86,6 +82,9 @@ impl App {
             empty(ui, "Impacts, slips, sticks, liftoffs and pivots are listed here.");
         } else if recording.is_out_of_events() {
             empty(ui, &format!("Only the first {} are listed.", events.len()));
+        }
+        if !self.playback.rivals.is_empty() {
+            empty(ui, &format!("Of the {} model alone.", recording.scene.0.variant().name()));
         }
         let picked =
             events.iter().position(|event| matches!(&self.picked, Some(Picked::Event(picked)) if picked == *event));
@@ -127,6 +126,7 @@ impl App {
             }
             if response.clicked() {
                 self.select(vec![Item::Check(index)]);
+                self.side_tab = super::inspector::Tab::Scene;
                 finding.and_then(|finding| finding.worst()).inspect(|(seen, _)| self.scrub_to(seen.time));
             }
         });

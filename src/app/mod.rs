@@ -3,10 +3,12 @@
 mod actions;
 mod canvas;
 mod charts;
+mod checks;
 mod command;
 mod companion;
 mod dialogs;
 mod examples;
+mod experiments;
 mod export;
 mod files;
 mod help;
@@ -19,7 +21,9 @@ mod menus;
 mod models;
 mod outline;
 mod paint;
+mod picture_dialog;
 mod playback;
+mod plot_overlays;
 mod plots;
 mod preferences;
 mod probe_menu;
@@ -59,6 +63,10 @@ struct App {
     picked: Option<Picked>,
     field_error: Option<inspector::FieldError>,
     help: help::Help,
+    experiments: experiments::Experiments,
+    picture_options: Option<picture_dialog::PictureOptions>,
+    /// Whether the next click on a plot or an event makes a check.
+    is_picking_check: bool,
     side_tab: inspector::Tab,
     materials: inspector::MaterialsTab,
     log_tab: log_panel::Tab,
@@ -84,6 +92,9 @@ impl App {
             picked: None,
             field_error: None,
             help: help::Help::default(),
+            experiments: Default::default(),
+            picture_options: None,
+            is_picking_check: false,
             side_tab: inspector::Tab::Scene,
             materials: inspector::MaterialsTab::default(),
             log_tab: log_panel::Tab::Events,
@@ -101,7 +112,7 @@ impl App {
         self.playback.replace(&scene);
         self.session = Session::new(scene);
         self.canvas = canvas::Canvas::default();
-        self.files.path = path;
+        (self.files.path, self.experiments) = (path, Default::default());
         (self.tool, self.picked, self.field_error, self.notice) = (Tool::Select, None, None, None);
     }
 
@@ -115,6 +126,7 @@ impl App {
         self.palette = if ui.visuals().dark_mode { &Palette::DARK } else { &Palette::LIGHT };
         self.playback.begin_frame(ui.input(|input| input.stable_dt).into());
         self.poll_files();
+        self.poll_experiments();
         self.read_keys();
 
         let bar = |x: i8, y: i8| {
@@ -150,6 +162,9 @@ impl App {
             });
         Panel::left("tools").frame(tools).resizable(false).exact_size(72.0).show(ui, |ui| self.tool_bar(ui));
         CentralPanel::no_frame().show(ui, |ui| self.canvas(ui));
+        self.sweep_window();
+        self.measurement_dialog();
+        self.picture_dialog();
         self.file_questions();
         self.help_windows();
 

@@ -9,7 +9,8 @@ use crate::scene::{Section, Value, Variant, keys};
 impl App {
     pub(super) fn model_menu(&mut self, ui: &mut Ui) {
         let scene = self.scene();
-        let others = Some(scene.0.rivals().count()).filter(|&count| count > 0).map(|count| format!(" + {count}"));
+        let others =
+            Some(scene.0.rivals().count()).filter(|&count| count > 0).map(|count| format!(", and {count} more"));
         let menu = ui.menu_button(format!("Model: {}{}", scene.0.variant().name(), others.unwrap_or_default()), |ui| {
             self.menu(ui, &command::model_menu())
         });
@@ -44,6 +45,8 @@ impl App {
             }
             _ => Vec::new(),
         };
+        // The same command again ends the comparison.
+        let variants = if variants == now { Vec::new() } else { variants };
         let names = Value::List(variants.iter().map(|variant| variant.name().into()).collect());
         self.set_view(&keys::COMPARE, (!variants.is_empty()).then_some(names));
     }

@@ -27,7 +27,7 @@ pub struct Playback {
     /// What the prediction was last given.
     scene: Scene,
     curves: Vec<Curve>,
-    cursor: Cursor,
+    pub cursor: Cursor,
     pub is_playing: bool,
     pub is_looping: bool,
     pub speed: f64,

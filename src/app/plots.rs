@@ -10,10 +10,10 @@ use super::command::Command;
 use super::files::Purpose;
 use super::probe_menu::probe_menu;
 use super::{App, theme, timeline};
-use crate::edit::Item;
+use crate::edit::{Edit, Item, fields};
 use crate::lab::{TracePoint, thinned};
-use crate::picture::figures;
-use crate::scene::{Color, Probe, Scene};
+use crate::picture::{Palette, Stroke, figures};
+use crate::scene::{Color, Probe, Scene, Section, Value, Variant, keys};
 
 const MOST_EVENT_LINES: usize = 60;
 const NARROWEST: f32 = 215.0;
@@ -23,6 +23,11 @@ fn round_marks(input: GridInput, spread: f64) -> Vec<GridMark> {
     let step_size = figures::round_up(spread * input.base_step_size);
     let counts = (input.bounds.0 / step_size).ceil() as i64..=(input.bounds.1 / step_size).floor() as i64;
     counts.take(200).map(|count| GridMark { value: count as f64 * step_size, step_size }).collect()
+}
+
+pub fn with_round_axes<'a>(plot: Plot<'a>, palette: &Palette) -> Plot<'a> {
+    let plot = plot.show_crosshair(false).grid_color(theme::shade(palette, 0.14)).grid_spacing(14.0..=60.0);
+    plot.x_grid_spacer(|input| round_marks(input, 4.0)).y_grid_spacer(|input| round_marks(input, 1.8))
 }
 
 impl App {
@@ -75,17 +80,29 @@ impl App {
         let mut append = |text: &str, color: Color| {
             legend.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(11.0), theme::color(color)))
         };
-        for series in &chart.series {
+        // Under several strokes, each curve is named once and each stroke once.
+        let has_strokes = chart.series.iter().any(|series| series.stroke != Stroke::Solid);
+        for series in chart.series.iter().filter(|series| series.stroke == Stroke::Solid) {
             let value = self
                 .playback
                 .read_under(series.variant, scene, series.probe)
-                .filter(|_| matches!(chart.source, Source::Listed(_)));
+                .filter(|_| matches!(chart.source, Source::Listed(_)) && !has_strokes);
+            let name =
+                series.name.rsplit_once(" (").filter(|_| has_strokes).map_or(series.name.as_str(), |(name, _)| name);
             let value = value
                 .map(|value| format!(" {}", figures::with_unit(value, 4, series.probe.quantity())))
                 .unwrap_or_default();
-            append(["■\u{a0}", "--\u{a0}", "···\u{a0}", "—\u{a0}"][series.stroke as usize], series.color);
-            append(&format!("{}{value}", series.name).replace(' ', "\u{a0}"), self.palette.ink);
+            append("■\u{a0}", series.color);
+            append(&format!("{name}{value}").replace(' ', "\u{a0}"), self.palette.ink);
             append("   ", self.palette.ink);
+        }
+        for run in chart.series.chunk_by(|a, b| a.stroke == b.stroke).filter(|_| has_strokes) {
+            let stroke = ["solid", "dashed", "dotted", "long\u{a0}dashes"][run[0].stroke as usize];
+            append(&format!("{stroke}:\u{a0}{}   ", run[0].variant.map_or("", Variant::name)), self.palette.muted);
+        }
+        for (theory, color) in chart.theories(self.palette) {
+            let text = if theory.text.chars().count() > 30 { "theory" } else { &theory.text };
+            append(&format!("--\u{a0}{}   ", text.replace(' ', "\u{a0}")), color);
         }
         if self.playback.pinned.is_some() {
             append("broad\u{a0}and\u{a0}pale:\u{a0}pinned", self.palette.muted);
@@ -105,19 +122,39 @@ impl App {
             self.choose_path(Purpose::Picture(chart.clone()));
         }
         ui.separator();
+        if ui.button("Edit, or add a theory").clicked() {
+            self.edit_chart(chart);
+        }
         match chart.source {
             Source::BuiltIn(key) if ui.button("Hide").clicked() => self.run(Command::Show(key)),
-            Source::BuiltIn(_) => {}
-            Source::Listed(index) => {
-                let (edits, removes) = (ui.button("Edit").clicked(), ui.button("Remove").clicked());
-                if edits || removes {
-                    self.select(vec![Item::Plot(index)]);
-                }
-                if removes {
-                    self.run(Command::Delete);
-                }
+            Source::Listed(index) if ui.button("Remove").clicked() => {
+                self.select(vec![Item::Plot(index)]);
+                self.run(Command::Delete);
             }
+            _ => {}
         }
+    }
+
+    /// A built-in plot first becomes one of the scene's own.
+    fn edit_chart(&mut self, chart: &Chart) {
+        self.side_tab = super::inspector::Tab::Scene;
+        let key = match chart.source {
+            Source::Listed(index) => return self.select(vec![Item::Plot(index)]),
+            Source::BuiltIn(key) => key,
+        };
+        self.edit("new plot", |scene| {
+            let own = chart.series.iter().filter(|series| series.variant == chart.series[0].variant);
+            let probes = Value::List(own.map(|series| Value::Text(scene.0.names.of_probe(series.probe))).collect());
+            let edited = scene.edited(|editor| {
+                fields::add(
+                    editor,
+                    keys::PLOTS,
+                    &[(&keys::TITLE, chart.title.as_str().into()), (&keys::PROBES, probes)],
+                );
+                editor.set(&Section::View, key.name, Value::Flag(false));
+            })?;
+            Ok(Edit::selecting(edited, vec![Item::Plot(scene.0.plots.len())]))
+        });
     }
 
     fn chart(&mut self, ui: &mut Ui, scene: &Scene, chart: &Chart, index: usize) {
@@ -135,16 +172,11 @@ impl App {
         let runs = chart.series.iter().map(|series| self.playback.snapshot_of(series.variant));
         let mut traces = chart.curves().zip(runs).filter_map(|(curve, run)| trace_in(&run?.recording, scene, curve));
         let is_flat = traces.all(|trace| trace.points.iter().all(|point| point.y.abs() < 1e-11));
-        let plot = Plot::new(("plot", index))
+        let plot = with_round_axes(Plot::new(("plot", index)), self.palette)
             .height(ui.available_height().max(40.0))
             .allow_drag(false)
             .allow_scroll(false)
             .allow_axis_zoom_drag(false)
-            .show_crosshair(false)
-            .grid_color(theme::shade(self.palette, 0.14))
-            .grid_spacing(14.0..=60.0)
-            .x_grid_spacer(|input| round_marks(input, 4.0))
-            .y_grid_spacer(|input| round_marks(input, 1.8))
             .include_y(0.0)
             .include_y(if is_flat { 1.0 } else { 0.0 })
             .set_margin_fraction(vec2(0.015, 0.08))
@@ -162,7 +194,12 @@ impl App {
             .label_formatter(hover);
         let plot = if is_timed { plot.include_x(0.0).include_x(scene.duration()) } else { plot };
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
-        let shown = plot.show(ui, |plot| self.draw_curves(plot, scene, chart, width as usize));
+        let shown = plot.show(ui, |plot| {
+            self.draw_curves(plot, scene, chart, width as usize);
+            self.draw_theories(plot, scene, chart);
+            self.draw_measurement(plot, chart);
+        });
+        self.draw_bands(&ui.painter_at(*shown.transform.frame()), &shown.transform, scene, chart);
         let response = shown.response.accessible_name(format!("{} plot", chart.title));
         let is_scrubbing = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
         let Some(pointer) = response.interact_pointer_pos().filter(|_| is_scrubbing && !response.double_clicked())
@@ -171,16 +208,29 @@ impl App {
         };
         let distance =
             |point: &TracePoint| shown.transform.position_from_point(&[point.x, point.y].into()).distance(pointer);
-        let points = chart
-            .curves()
-            .filter_map(|curve| trace_in(&self.playback.snapshot.recording, scene, curve))
-            .flat_map(|trace| &trace.points);
-        let time = if is_timed {
-            Some(shown.transform.value_from_position(pointer).x)
-        } else {
-            points.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|point| point.time)
-        };
-        time.inspect(|&time| self.scrub_to(time));
+        let runs: Vec<_> = chart
+            .series
+            .iter()
+            .map(|series| self.playback.snapshot_of(series.variant).map(|run| run.recording.clone()))
+            .collect();
+        let traces = chart
+            .series
+            .iter()
+            .zip(chart.curves())
+            .zip(&runs)
+            .filter_map(|((series, curve), run)| Some((series.variant, trace_in(run.as_ref()?, scene, curve)?)));
+        let points = traces.flat_map(|(variant, trace)| trace.points.iter().map(move |point| (variant, trace, point)));
+        let nearest = points.min_by(|a, b| distance(a.2).total_cmp(&distance(b.2)));
+        match nearest {
+            Some((variant, trace, &point))
+                if response.clicked() && (self.is_picking_check || ui.input(|input| input.modifiers.shift)) =>
+            {
+                self.check_point(trace, point, variant)
+            }
+            _ if is_timed => self.scrub_to(shown.transform.value_from_position(pointer).x),
+            Some((.., point)) => self.scrub_to(point.time),
+            None => {}
+        }
     }
 
     fn draw_curves(&self, plot: &mut PlotUi, scene: &Scene, chart: &Chart, width: usize) {

@@ -8,7 +8,7 @@ use crate::edit::tools::Tool;
 /// A message that stands in for the tool's hint until the next action.
 pub struct Notice {
     pub text: String,
-    is_problem: bool,
+    pub is_problem: bool,
 }
 
 impl Notice {
@@ -24,6 +24,7 @@ impl Notice {
 impl App {
     fn hint(&self) -> &'static str {
         match (self.tool, self.canvas.hovered_handle) {
+            _ if self.is_picking_check => "Click a point on a plot, or an event, to make it a check. Escape cancels.",
             _ if self.canvas.takes_clicks() => {
                 "Click for the next point. A double click or Enter ends, and Escape abandons."
             }
@@ -44,10 +45,14 @@ impl App {
         let tinted = |text: String, is_problem: bool| {
             RichText::new(text).small().color(theme::color(if is_problem { palette.warning } else { palette.muted }))
         };
+        let warnings = self.session.scene().warnings();
         let message = match (&self.notice, &snapshot.recording.fault) {
             (Some(notice), _) => tinted(notice.text.clone(), notice.is_problem),
             (_, Some(fault)) => {
                 tinted(format!("The run stops: {}", fault.to_string().lines().next().unwrap_or_default()), true)
+            }
+            _ if self.tool == Tool::Select && !self.canvas.is_dragging() && !warnings.is_empty() => {
+                tinted(format!("Note: {}.", warnings[0]), true)
             }
             _ => tinted(self.hint().into(), false),
         };

@@ -1,16 +1,28 @@
 //! `pivotlab check`.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Settings, Status, say};
+use super::verdicts::{self, Checked};
+use super::{Failure, Settings, Status, say, warn};
+use crate::lab::in_order;
 use crate::scene::Error;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Scene files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
     #[command(flatten)]
     settings: Settings,
 }
@@ -38,29 +50,40 @@ fn scenes_at(path: &Path) -> Vec<Result<PathBuf, Error>> {
 }
 
 pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
-    let (mut status, mut passed, mut failed) = (Status::Success, 0, 0);
+    arguments.settings.start_threads();
     // A reader that stops listening must not turn a failure into a success.
-    let print = |line: std::fmt::Arguments| {
-        writeln!(io::stdout(), "{line}")
+    let print = |text: &str| {
+        writeln!(io::stdout(), "{text}")
             .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     };
-    for path in arguments.paths.iter().flat_map(|path| scenes_at(path)) {
-        let outcome = match path.clone().and_then(|path| arguments.settings.load(&path)?.check()) {
-            Ok(report) => {
-                print(format_args!("{report}"))?;
-                if report.passed() { Status::Success } else { Status::Failed }
-            }
-            Err(error) => {
-                if let Ok(path) = path {
-                    print(format_args!("ERROR {}", path.display()))?;
-                }
-                say(format_args!("error: {error}"));
-                Status::BadInput
-            }
-        };
-        *(if outcome == Status::Success { &mut passed } else { &mut failed }) += 1;
-        status = status.max(outcome);
-    }
-    print(format_args!("{passed} passed, {failed} failed"))?;
-    Ok(status)
+    let check = |(given, path): (&PathBuf, Result<PathBuf, Error>)| {
+        let file = path.as_ref().unwrap_or(given).display().to_string();
+        let scene = path.and_then(|path| arguments.settings.read(&path));
+        Checked {
+            file,
+            warnings: scene.iter().flat_map(|scene| scene.warnings()).cloned().collect(),
+            report: scene.and_then(|scene| scene.check()),
+        }
+    };
+    let paths = arguments.paths.iter().flat_map(|given| scenes_at(given).into_iter().map(move |path| (given, path)));
+    let (mut all, mut written) = (Vec::new(), Ok(()));
+    in_order(paths, check, |checked| {
+        warn(&checked.file, &checked.warnings);
+        if arguments.format == Format::Text {
+            written = print(&checked.text());
+        }
+        if let Err(error) = &checked.report {
+            say(format_args!("error: {error}"));
+        }
+        all.push(checked);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written?;
+    let [passed, failed] = verdicts::passed_and_failed(&all);
+    print(&match arguments.format {
+        Format::Text => format!("{passed} passed, {failed} failed"),
+        Format::Json => verdicts::json(&all),
+        Format::Junit => verdicts::junit(&all),
+    })?;
+    Ok(all.iter().map(Checked::status).max().unwrap_or(Status::Success))
 }

@@ -2,7 +2,12 @@
 
 mod check;
 mod record;
+mod render;
 mod run;
+mod solve;
+mod sweep;
+mod vary;
+mod verdicts;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,12 +18,15 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 #[cfg(feature = "gui")]
 use crate::app::open_editor;
 use crate::lab::files;
-use crate::scene::{Error, Scene};
+use crate::scene::keys::Range;
+use crate::scene::{Error, Quantity, Scene};
 
 /// Draw 2D rigid-body scenes, get the textbook answer, and keep them as regression tests.
 #[derive(Parser)]
 #[command(name = "pivotlab", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Exit codes: 0 for success, 1 for a failed expectation, 2 for bad input or usage.")]
+#[command(
+    after_help = "Exit codes: 0 for success, 1 for a failed expectation or no solution, 2 for bad input or usage."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -36,6 +44,12 @@ enum Command {
     Check(check::Arguments),
     /// Write today's behaviour into a scene as expectations
     Record(record::Arguments),
+    /// Run a scene for every combination of some values
+    Sweep(sweep::Arguments),
+    /// Find values that meet a scene's expectations, or that fit a measurement
+    Solve(solve::Arguments),
+    /// Draw a scene as a PNG, an SVG or an animated GIF
+    Render(render::Arguments),
 }
 
 #[derive(Args, Clone, Default)]
@@ -43,6 +57,9 @@ struct Settings {
     /// Change a value, by its path in the file: parameters.mu=0.3, "bodies.crate.mass=2 kg"
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = setting)]
     settings: Vec<Setting>,
+    /// The most threads to work on. Results never depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Clone)]
@@ -57,12 +74,46 @@ fn setting(text: &str) -> Result<Setting, String> {
 }
 
 impl Settings {
-    fn load(&self, path: &Path) -> Result<Scene, Error> {
-        let settings = self.settings.iter().map(|setting| (setting.key.as_str(), setting.value.as_str()));
-        let scene = files::load(path)?.read_with(settings)?;
-        scene.warnings().iter().for_each(|warning| say(format_args!("warning: {}: {warning}", path.display())));
-        Ok(scene)
+    /// Must come before any work on other threads.
+    fn start_threads(&self) {
+        // It fails only if they have been started already.
+        let _ = self.threads.map(|count| rayon::ThreadPoolBuilder::new().num_threads(count.into()).build_global());
     }
+
+    fn read(&self, path: &Path) -> Result<Scene, Error> {
+        files::load(path)?.read_with(self.settings.iter().map(|setting| (setting.key.as_str(), setting.value.as_str())))
+    }
+
+    /// For a command that works on one scene.
+    fn load(&self, path: &Path) -> Result<Scene, Error> {
+        self.start_threads();
+        self.read(path).inspect(|scene| warn(&path.display().to_string(), scene.warnings()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum TableFormat {
+    Csv,
+    Json,
+}
+
+fn warn(file: &str, warnings: &[String]) {
+    warnings.iter().for_each(|warning| say(format_args!("warning: {file}: {warning}")));
+}
+
+/// A flag's time, which may be a formula with a unit.
+fn time(scene: &Scene, flag: &str, text: &Option<String>, range: Range) -> Result<Option<f64>, Error> {
+    text.as_ref().map(|text| scene.0.evaluate(flag, text, Quantity::Time, range)).transpose()
+}
+
+fn within_run(scene: &Scene, time: f64) -> Result<f64, Error> {
+    let late = || {
+        Error::new(
+            scene.0.document.name(),
+            format!("--at {time} is past the scene's duration of {} s", scene.duration()),
+        )
+    };
+    Some(time).filter(|&time| time <= scene.duration()).ok_or_else(late)
 }
 
 /// How a command ended. A later one wins over an earlier.
@@ -71,6 +122,8 @@ enum Status {
     Success = 0,
     Failed = 1,
     BadInput = 2,
+    /// What shells report for Ctrl+C.
+    Cancelled = 130,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -107,6 +160,9 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::main(&arguments),
         Some(Command::Check(arguments)) => check::main(&arguments),
         Some(Command::Record(arguments)) => record::main(&arguments),
+        Some(Command::Sweep(arguments)) => sweep::main(&arguments),
+        Some(Command::Solve(arguments)) => solve::main(&arguments),
+        Some(Command::Render(arguments)) => render::main(&arguments),
         None => edit(arguments.scene.as_deref(), &arguments.settings),
     };
     ExitCode::from(match result {

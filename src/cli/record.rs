@@ -40,13 +40,7 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
             .map(|text| scene.0.evaluate("--within", text, Quantity::Any, Range::NotNegative))
             .transpose()?,
     };
-    if let Some(time) = request.times.iter().find(|&&time| time > scene.duration()) {
-        return Err(Failure::Other(format!(
-            "{}: --at {time} is past the scene's duration of {} s",
-            arguments.scene.display(),
-            scene.duration()
-        )));
-    }
+    request.times.iter().try_for_each(|&time| super::within_run(&scene, time).map(drop))?;
     let baseline = Baseline::record(&scene, &request)?;
     let document = baseline.document()?;
     // A setting such as a longer duration could otherwise leave a file that does not open.
@@ -55,6 +49,7 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     if !arguments.settings.settings.is_empty() {
         say(format_args!("note: --set is not saved, so give `pivotlab check` the same settings"));
     }
+    super::warn(scene.0.document.name(), baseline.warning().as_slice());
     let mut out = io::stdout();
     baseline.changes().iter().try_for_each(|change| writeln!(out, "{change}"))?;
     writeln!(out, "recorded {} expectations in {}", baseline.count(), arguments.scene.display())?;

@@ -3,21 +3,15 @@
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
-use super::{Failure, Settings, Status, say};
+use super::{Failure, Settings, Status, TableFormat, say};
 use crate::lab::table::{Number, text_cell};
 use crate::lab::{Runner, files};
 use crate::physics::{Event, Moment, Stop};
 use crate::scene::keys::{self, Range};
-use crate::scene::{BodyProbe, Probe, Quantity, Scene, SceneProbe, Variant, limits};
+use crate::scene::{BodyProbe, Probe, Scene, SceneProbe, Variant, limits};
 
 /// JSON lists the events after the rows. Past this many bytes they wait in a temporary file.
 const EVENTS_IN_MEMORY: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Csv,
-    Json,
-}
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +27,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DT", allow_hyphen_values = true)]
     every: Option<String>,
     #[arg(long, value_enum, default_value = "csv", ignore_case = true)]
-    format: Format,
+    format: TableFormat,
     /// List the events. In CSV they take the place of the rows, with any probes read just after each
     #[arg(long)]
     events: bool,
@@ -73,7 +67,7 @@ fn default_probes(scene: &Scene) -> Vec<String> {
 
 pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     let scene = arguments.settings.load(&arguments.scene)?;
-    let lists_events_alone = arguments.events && arguments.format == Format::Csv;
+    let lists_events_alone = arguments.events && arguments.format == TableFormat::Csv;
     let mut headings = if arguments.probes.is_empty() && !lists_events_alone {
         default_probes(&scene)
     } else {
@@ -81,9 +75,7 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     };
     headings.retain(|name| name != "time");
     headings.insert(0, "time".into());
-    let time = |flag, text: &Option<String>, range| {
-        text.as_ref().map(|text| scene.0.evaluate(flag, text, Quantity::Time, range)).transpose()
-    };
+    let time = |flag, text, range| super::time(&scene, flag, text, range);
     let step = scene.0.world.settings.step;
     let until = time("--until", &arguments.until, Range::NotNegative)?.unwrap_or(scene.duration());
     let every = time("--every", &arguments.every, Range::Positive)?.unwrap_or(step);
@@ -107,9 +99,9 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     let mut write = |out: &mut dyn Write| {
         let mut out = BufWriter::new(out);
         match arguments.format {
-            Format::Csv if arguments.events => job.write_events_csv(&mut out)?,
-            Format::Csv => job.write_csv(&mut out)?,
-            Format::Json => job.write_json(&mut out, arguments.events)?,
+            TableFormat::Csv if arguments.events => job.write_events_csv(&mut out)?,
+            TableFormat::Csv => job.write_csv(&mut out)?,
+            TableFormat::Json => job.write_json(&mut out, arguments.events)?,
         }
         Ok::<_, Failure>(out.flush()?)
     };

@@ -15,5 +15,5 @@ pub mod snap;
 pub mod tools;
 
 pub use handles::{Handle, draw_handles, handles};
-pub use picking::{Item, bodies_in, body_at, body_under, item_at, scene_bounds};
+pub use picking::{Item, bodies_in, body_at, body_under, item_at};
 pub use session::{Edit, Session};

@@ -29,6 +29,11 @@ fn renamed_probe(probe: &str, old: &str, new: &str) -> Value {
     )
 }
 
+/// If a path leads into a body, the rest of it.
+fn key_within<'a>(path: &'a str, body: &str) -> Option<&'a str> {
+    path.strip_prefix(keys::BODIES)?.strip_prefix('.')?.strip_prefix(body)?.strip_prefix('.')
+}
+
 pub fn rename(scene: &Scene, body: usize, new: &str) -> Result<Scene, Error> {
     let old = scene.0.names.of(body);
     let tables = |list: &'static str| {
@@ -36,7 +41,18 @@ pub fn rename(scene: &Scene, body: usize, new: &str) -> Result<Scene, Error> {
     };
     scene.edited(|editor| {
         editor.set(&Section::body(body), keys::NAME.name, new);
-        let view = scene.0.tree.section(&Section::View).map(|table| (Section::View, table));
+        let view = [Section::View, Section::Sweep]
+            .into_iter()
+            .filter_map(|section| scene.0.tree.section(&section).map(|table| (section, table)));
+        for (index, varied) in scene.0.experiment.varied.iter().enumerate() {
+            key_within(&varied.key, old).inspect(|key| {
+                editor.set(
+                    &Section::Item(keys::VARY, index),
+                    keys::VARIED_KEY.name,
+                    format!("{}.{new}.{key}", keys::BODIES).as_str(),
+                )
+            });
+        }
         for (section, table) in
             [keys::BODIES, keys::FORCES, keys::EXPECT, keys::PLOTS].into_iter().flat_map(tables).chain(view)
         {
@@ -84,6 +100,8 @@ pub fn delete(scene: &Scene, items: &[Item]) -> Result<Scene, Error> {
     let contents = &scene.0;
     let gone: std::collections::BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
     let is_lost = |probe: crate::scene::Probe| gone.iter().any(|&body| probe.mentions(body));
+    let awaits_lost =
+        |when: When| matches!(when, When::Event { pair, .. } if pair.both().iter().any(|body| gone.contains(body)));
     scene.edited(|editor| {
         for body in (0..contents.bodies.len())
             .filter(|&body| contents.bodies[body].parent.is_some_and(|parent| gone.contains(&parent)))
@@ -111,10 +129,15 @@ pub fn delete(scene: &Scene, items: &[Item]) -> Result<Scene, Error> {
         });
         editor.remove(keys::EXPECT, |index| {
             let check = &contents.expectations[index];
-            let awaits_lost =
-                matches!(check.when, When::Event { pair, .. } if pair.both().iter().any(|body| gone.contains(body)));
-            items.contains(&Item::Check(index)) || is_lost(check.probe) || awaits_lost
+            items.contains(&Item::Check(index)) || is_lost(check.probe) || awaits_lost(check.when)
         });
+        let experiment = &contents.experiment;
+        editor.remove(keys::VARY, |index| {
+            gone.iter().any(|&body| key_within(&experiment.varied[index].key, contents.names.of(body)).is_some())
+        });
+        if experiment.probe.is_some_and(is_lost) || experiment.when.is_some_and(awaits_lost) {
+            editor.unset(&Section::Top, keys::SWEEP);
+        }
         let forces: Vec<usize> = gone.iter().flat_map(|&body| forces_on(contents, body)).collect();
         editor.remove(keys::FORCES, |index| forces.contains(&index));
         editor.remove(keys::MARKS, |index| items.contains(&Item::Mark(index)));

@@ -72,20 +72,3 @@ pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Ite
         .chain((0..scene.marks.len()).filter(is_inside).map(Item::Mark))
         .collect()
 }
-
-/// A box round all that has an end, with the nearest ground and room to spare.
-pub fn scene_bounds(scene: &Contents, frames: &[Frame]) -> Bounds {
-    let bodies = || scene.world.bodies.iter().zip(frames);
-    let pieces = bodies().map(|(body, frame)| body.shape.bounds(frame)).filter(Bounds::is_finite);
-    let mut bounds =
-        pieces.fold(Bounds::around(scene.marks.iter().flat_map(|mark| mark.points.clone())), Bounds::union);
-    if !bounds.is_finite() || bounds.size().max() == 0.0 {
-        return Bounds { min: Vec2::new(-4.0, -0.8), max: Vec2::new(4.0, 3.4) };
-    }
-    let centre = bounds.centre();
-    for (_, frame) in bodies().filter(|(body, _)| body.shape == Shape::Plane) {
-        bounds = bounds.union(Bounds::around([frame.to_world(Vec2::new(frame.to_local(centre).x, 0.0))]));
-    }
-    let largest = bodies().filter(|(body, _)| body.is_dynamic()).map(|(body, _)| body.radius).fold(0.0, f64::max);
-    bounds.padded((0.12 * bounds.size().max()).max(1.2 * largest))
-}

@@ -1,8 +1,10 @@
 //! Records today's behaviour as expectations.
 
+use std::sync::Arc;
+
 use super::Runner;
 use super::table::Number;
-use crate::scene::{BodyProbe, Document, Error, Probe, Scene, SceneProbe, Value, Verdict, When, keys};
+use crate::scene::{BodyProbe, Contents, Document, Error, Probe, Scene, SceneProbe, Value, Verdict, When, keys};
 
 /// A probe's default tolerance, as a share of its range over the run.
 const SHARE_OF_RANGE: f64 = 1e-6;
@@ -36,6 +38,8 @@ struct Entry {
 pub struct Baseline {
     scene: Scene,
     entries: Vec<Entry>,
+    /// Those that a last-digit change in the start would fail.
+    fragile: Vec<Entry>,
 }
 
 fn default_probes(scene: &Scene) -> Vec<Probe> {
@@ -49,6 +53,35 @@ fn default_probes(scene: &Scene) -> Vec<Probe> {
 /// `value` rounded to two digits, so that the file stays readable.
 fn tidy(value: f64) -> f64 {
     format!("{value:.1e}").parse().unwrap_or(value)
+}
+
+/// The scene with each moving body's start changed in its last digit, one way or the other.
+fn nudged(scene: &Scene, sign: f64) -> Scene {
+    let mut contents = Contents::clone(&scene.0);
+    for (index, body) in contents.world.bodies.iter_mut().enumerate().filter(|(_, body)| body.is_dynamic()) {
+        let (start, share) = (&body.start, f64::EPSILON * sign * [1.0, -2.0, 2.0, -1.0][index % 4]);
+        let shift = start.position.map(|part| part.abs().max(body.radius)).push(start.angle().abs().max(1.0));
+        body.start = start.displaced(shift * share, start.velocity * (1.0 + share));
+    }
+    Scene(Arc::new(contents))
+}
+
+fn fragile(scene: &Scene, entries: &[Entry]) -> Result<Vec<Entry>, Error> {
+    let (mut runners, mut fragile) =
+        ([Runner::new(&nudged(scene, 1.0))?, Runner::new(&nudged(scene, -1.0))?], Vec::new());
+    for entries in entries.chunk_by(|a, b| a.time == b.time) {
+        let [a, b] =
+            runners.each_mut().map(|runner| runner.state_at(entries[0].time, &mut Vec::new(), &mut Vec::new()));
+        let states = [a?, b?];
+        let differs = |entry: &&Entry| {
+            runners
+                .iter()
+                .zip(&states)
+                .any(|(runner, state)| (runner.sample(state).read(entry.probe) - entry.value).abs() > entry.within)
+        };
+        fragile.extend(entries.iter().filter(differs));
+    }
+    Ok(fragile)
 }
 
 impl Baseline {
@@ -86,7 +119,18 @@ impl Baseline {
                 entries.push(Entry { probe, time, value, within: request.within.unwrap_or(within) });
             }
         }
-        Ok(Self { scene: scene.clone(), entries })
+        Ok(Self { scene: scene.clone(), fragile: fragile(scene, &entries)?, entries })
+    }
+
+    /// A warning, if the scene is too sensitive for some of what was recorded.
+    pub fn warning(&self) -> Option<String> {
+        let (first, count) = (self.fragile.first()?, self.fragile.len());
+        Some(format!(
+            "the scene is so sensitive that a last-digit change in its start would fail {count} of the {} recorded values, first {} at {} s; record earlier times, or allow more",
+            self.entries.len(),
+            self.scene.0.names.of_probe(first.probe),
+            first.time
+        ))
     }
 
     pub fn count(&self) -> usize {

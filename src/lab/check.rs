@@ -218,6 +218,11 @@ impl Finding {
         &self.subject
     }
 
+    /// The line of the file on which the expectation begins.
+    pub fn line(&self) -> Option<usize> {
+        self.expectation.line
+    }
+
     /// The value found; over an interval, the worst one. `None` if the event never came.
     pub fn found(&self) -> Option<f64> {
         self.worst().map(|(seen, _)| seen.value)

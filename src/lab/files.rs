@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::Table;
 use crate::scene::{Document, Error, Scene, limits};
 
 /// Links followed before they are taken to go round in a circle.
@@ -19,11 +20,20 @@ impl Scene {
     }
 }
 
-pub fn load(path: &Path) -> Result<Document, Error> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+/// A byte more than the limit at most, so that a larger file is known without reading it all.
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| Error::new(&name, format!("cannot read the file: {error}")))?;
-    Document::from_bytes(&name, &bytes)
+    read.map_err(|error| Error::new(&path.display().to_string(), format!("cannot read the file: {error}")))?;
+    Ok(bytes)
+}
+
+pub fn load(path: &Path) -> Result<Document, Error> {
+    Document::from_bytes(&path.display().to_string(), &read(path)?)
+}
+
+pub fn load_table(path: &Path) -> Result<Table, Error> {
+    Table::from_bytes(&path.display().to_string(), &read(path)?)
 }
 
 /// Replaces a file all at once: whatever goes wrong, the old one is left whole.

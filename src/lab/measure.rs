@@ -100,6 +100,7 @@ impl Sample<'_> {
             PairProbe::Gap => self.world.gap(pair, &self.state.frames),
             PairProbe::Pivoting => f64::from(Contact::joint_state(contacts) == Some(ContactState::Pivoting)),
             PairProbe::SlipDistance => tally().slip_distance,
+            PairProbe::FirstSlip => tally().first_slip,
             PairProbe::Impacts => tally().impacts as f64,
             PairProbe::Slips => tally().slips as f64,
             PairProbe::Liftoffs => tally().liftoffs as f64,

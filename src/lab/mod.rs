@@ -5,10 +5,14 @@ mod check;
 mod cursor;
 pub mod files;
 mod measure;
+mod measurement;
+mod parallel;
 #[cfg(feature = "gui")]
 mod prediction;
 mod recording;
 mod run;
+mod solve;
+mod sweep;
 pub mod table;
 mod trace;
 
@@ -16,8 +20,12 @@ pub use baseline::{Baseline, Request};
 pub use check::{Finding, Report};
 pub use cursor::{Cursor, state_at};
 pub use measure::{ContactReading, Sample};
+pub use measurement::{Measured, Table};
+pub use parallel::{Progress, in_order};
 #[cfg(feature = "gui")]
 pub use prediction::{Prediction, Snapshot, Still};
 pub use recording::{InputLog, Recording};
 pub use run::{Event, Impulses, Place, Run, Runner};
+pub use solve::{Goal, Solution};
+pub use sweep::{Row, Sweep};
 pub use trace::{Curve, Trace, TracePoint, thinned};

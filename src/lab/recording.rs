@@ -145,6 +145,17 @@ impl Recording {
         }
     }
 
+    /// The whole run, computed here and now. A fault ends it early.
+    pub fn whole(scene: &Scene, curves: &[Curve], inputs: Arc<InputLog>) -> Self {
+        let mut recording = Self::new(scene, curves, inputs);
+        let mut recorder = recording.recorder();
+        while !recording.is_complete {
+            recorder.stride = recording.stride;
+            recording.append(recorder.next_batch(&|| true));
+        }
+        recording
+    }
+
     /// A recorder that goes on from the last checkpoint, where a new or rewound recording ends.
     pub fn recorder(&self) -> Recorder {
         Recorder {
@@ -235,12 +246,7 @@ mod tests {
             .collect();
         let scene =
             Scene::parse(&format!("world = {{ duration = 1000, gravity = [0, 0] }}\nbodies = [{balls}]")).unwrap();
-        let mut recording = Recording::new(&scene, &[], Arc::default());
-        let mut recorder = recording.recorder();
-        while !recording.is_complete {
-            recorder.stride = recording.stride();
-            recording.append(recorder.next_batch(&|| true));
-        }
+        let recording = Recording::whole(&scene, &[], Arc::default());
         assert!(recording.stride > FIRST_STRIDE && recording.checkpoint_bytes <= CHECKPOINT_BYTES);
         let checkpoint = recording.checkpoint_for(Place::of(777.777, &scene).steps).unwrap();
         let state =

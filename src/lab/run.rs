@@ -2,7 +2,7 @@
 
 use super::Sample;
 use crate::physics::{self, EventKind, Fault, Inputs, Moment, State, Stepper, Stop};
-use crate::scene::{Error, Scene, limits};
+use crate::scene::{Error, Scene, When, limits};
 
 /// A time as a number of whole steps and a remainder.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -84,6 +84,38 @@ impl Runner {
             self.state.clone()
         };
         Ok(State { time, ..state })
+    }
+
+    /// The state at a time, at the end of an interval, or beside an event. `None` if the event does not
+    /// come within the scene's duration, or the search is cancelled.
+    pub fn state_when(&mut self, when: When, is_cancelled: &dyn Fn() -> bool) -> Result<Option<State>, Error> {
+        let (mut events, mut seen) = (Vec::new(), 0);
+        while !is_cancelled() {
+            match when {
+                When::At(time) | When::During { until: time, .. } if self.state.steps >= self.place_of(time).steps => {
+                    return self.state_at(time, &mut events, &mut Vec::new()).map(Some);
+                }
+                When::Event { .. } if self.state.time > self.scene.duration() => break,
+                When::Event { moment, kind, pair, nth } => {
+                    let earlier = self.state.clone();
+                    self.step(&mut events)?;
+                    for event in events
+                        .iter()
+                        .filter(|event| event.kind == kind && event.pair == pair && event.time <= self.scene.duration())
+                    {
+                        seen += 1;
+                        if seen == nth {
+                            return Self::resume(&self.scene, earlier)
+                                .peek(Stop { offset: event.offset, moment }, &mut Vec::new())
+                                .map(Some);
+                        }
+                    }
+                }
+                _ => self.step(&mut events)?,
+            }
+            events.clear();
+        }
+        Ok(None)
     }
 }
 
@@ -167,12 +199,6 @@ impl Run {
     /// Every event so far, in order of time.
     pub fn events(&self) -> &[Event] {
         &self.events
-    }
-}
-
-impl Scene {
-    pub(crate) fn probe_named(&self, name: &str) -> Result<crate::scene::Probe, Error> {
-        self.0.names.probe(name).map_err(|problem| problem.in_document(&self.0.document))
     }
 }
 

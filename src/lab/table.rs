@@ -24,3 +24,17 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
         text.into()
     }
 }
+
+/// A row of text cells, with its line end.
+pub fn csv_line(cells: &[String]) -> Vec<u8> {
+    let mut line = csv::Writer::from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    let _ = line.write_record(cells.iter().map(|cell| text_cell(cell).into_owned()));
+    line.into_inner().unwrap_or_default()
+}
+
+/// Text for XML or SVG, where control characters are not allowed at all.
+pub fn markup_text(text: &str) -> String {
+    let allowed = text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
+    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -119,6 +119,8 @@ impl<'a> Task<'a> {
 pub struct Slip {
     pub pair: BodyPair,
     pub distance: f64,
+    /// +1 if what lies on top slips to the right, and else -1.
+    pub direction: f64,
 }
 
 /// An island after a step. The lists about bodies begin with its moving ones, in order.

@@ -20,6 +20,8 @@ pub enum Activity {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub slip_distance: f64,
+    /// The direction of its first slip, or 0.
+    pub first_slip: f64,
     pub impacts: u64,
     pub slips: u64,
     pub liftoffs: u64,

@@ -188,7 +188,11 @@ fn gather(world: &World, state: &mut State, solved: Vec<Solved>, events: &mut Ve
             is_solved[body] = true;
         }
         for slip in outcome.slips {
-            state.tallies.entry(slip.pair).or_default().slip_distance += slip.distance;
+            let tally = state.tallies.entry(slip.pair).or_default();
+            tally.slip_distance += slip.distance;
+            if tally.first_slip == 0.0 {
+                tally.first_slip = slip.direction;
+            }
         }
         state.ledger += outcome.ledger;
         contacts.extend(outcome.contacts);

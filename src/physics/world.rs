@@ -91,11 +91,14 @@ impl Body {
         self.pieces.iter().map(move |piece| Placed { piece, frame })
     }
 
-    /// What damping alone makes of a velocity in `duration`.
+    /// What a steady acceleration and damping make of a velocity in `duration`.
     #[inline]
-    pub fn damped(&self, velocity: Vec3, duration: f64) -> Vec3 {
-        velocity
-            .zip_map(&self.damping, |part, rate| if rate == 0.0 { part } else { part * libm::exp(-rate * duration) })
+    pub fn accelerated(&self, velocity: Vec3, acceleration: Vec3, duration: f64) -> Vec3 {
+        Vec3::from_fn(|part, _| {
+            let rate = self.damping[part];
+            let time = if rate == 0.0 { duration } else { -libm::expm1(-rate * duration) / rate };
+            velocity[part] + (acceleration[part] - rate * velocity[part]) * time
+        })
     }
 
     /// A bound on the speed, or the acceleration, of any of its points.

@@ -1,9 +1,10 @@
 //! A whole moment of a run, with nothing of the editor's own in it.
 
-use super::Picture;
+use super::{ForceKind, Pen, Picture, free_body};
+use crate::geometry::Vec2;
 use crate::lab::{Recording, Sample};
 use crate::physics::{Inputs, State};
-use crate::scene::{Contents, View};
+use crate::scene::{Color, Contents, Variant, View};
 
 impl Picture {
     pub fn backdrop(&mut self, scene: &Contents) {
@@ -13,14 +14,66 @@ impl Picture {
         self.scale_bar();
     }
 
+    /// The applied forces and, for one moving body, its whole free-body diagram.
+    pub fn forces(&mut self, sample: Sample, scene: &Contents, inputs: &Inputs, selected: Option<usize>) {
+        let lone = selected.filter(|&body| sample.world.bodies[body].is_dynamic());
+        let diagram = lone.map(|body| free_body(sample, inputs, body));
+        diagram.iter().for_each(|forces| self.free_body(forces));
+        let has_push = diagram.is_some_and(|forces| forces.iter().any(|acting| acting.kind == ForceKind::Push));
+        self.applied_forces(scene, &sample.state.frames, sample.state.time, inputs, lone.filter(|_| has_push));
+    }
+
+    /// The moving bodies where they were at earlier times.
+    pub fn strobes<'a>(&mut self, scene: &Contents, states: impl Iterator<Item = &'a State>) {
+        let colors = self.palette.bodies(scene);
+        for (state, body) in states.flat_map(|state| scene.moving_bodies().map(move |body| (state, body))) {
+            let (frame, color) = (&state.frames[body], colors[body]);
+            self.outline(&scene.world.bodies[body], frame, color.faded(0.07), Pen::new(color.faded(0.6), 1.0));
+            self.circle(self.camera.to_screen(frame.position), 1.75, color.faded(0.8), Pen::NONE);
+        }
+    }
+
+    /// Names a model, under any that are named already.
+    fn caption(&mut self, variant: Variant, color: Color) {
+        self.label(Vec2::new(6.0, 16.0 + 20.0 * f64::from(self.captions)), Vec2::x(), variant.title(), color);
+        self.captions += 1;
+    }
+
+    /// Names the model of the bodies that are filled in. Among ghosts, those keep their own colours.
+    pub fn title(&mut self, scene: &Contents) {
+        self.caption(
+            scene.variant(),
+            if scene.view.compares_as_ghosts { self.palette.ink } else { self.palette.variant(scene.variant()) },
+        );
+    }
+
+    /// Another model's run of the scene, as ghosts in that model's colour.
+    pub fn rival(&mut self, recording: &Recording, state: &State, until: f64) {
+        let scene = &recording.scene.0;
+        let color = self.palette.variant(scene.variant());
+        self.caption(scene.variant(), color);
+        self.plain_paths(recording, color.faded(0.5), until);
+        for (body, frame) in scene.world.bodies.iter().zip(&state.frames).filter(|(body, _)| body.is_dynamic()) {
+            self.outline(body, frame, color.faded(0.08), Pen::new(color, 1.75));
+        }
+    }
+
     /// The recording is the run that `state` belongs to.
-    pub fn moment(&mut self, scene: &Contents, view: &View, recording: &Recording, state: &State, inputs: &Inputs) {
+    pub fn moment(
+        &mut self,
+        scene: &Contents,
+        view: &View,
+        recording: &Recording,
+        state: &State,
+        inputs: &Inputs,
+        selected: Option<usize>,
+    ) {
         let (colors, world) = (self.palette.bodies(scene), &scene.world);
         self.bodies(scene, &state.frames, &colors, state.time);
         self.paths(view, recording, state.time);
         scene.marks.iter().for_each(|mark| self.mark(mark, false));
-        self.contacts(Sample { world, state }, view, &[]);
-        self.applied_forces(scene, &state.frames, state.time, inputs, None);
+        self.contacts(Sample { world, state }, view, selected.as_slice());
+        self.forces(Sample { world, state }, scene, inputs, selected);
         self.names_and_velocities(scene, view, &state.frames, &colors);
     }
 }

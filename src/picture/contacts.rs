@@ -40,7 +40,7 @@ impl Picture {
             let Some(state) = reading.state else { continue };
             let felt = self.felt(sample, &reading, selected);
             let is_explained = is_selected
-                || (loaded.len() <= MOST_EXPLAINED && sample.world.bodies[felt.body].radius * self.camera.scale > 9.0);
+                || (loaded.len() <= MOST_EXPLAINED && sample.world.bodies[felt.body].radius * self.camera.scale > 16.0);
             if is_explained
                 && view.cones
                 && view.coefficients

@@ -1,7 +1,7 @@
 //! What bodies move on: planes, curves and segments, and the marks of belts and trampolines.
 
 use super::{Figure, Pen, Picture, on_screen};
-use crate::geometry::{Bounds, Curve, Frame, Shape, Vec2, perp};
+use crate::geometry::{Bounds, Curve, Frame, Shape, Vec2, cross, perp};
 use crate::physics::Body;
 use crate::scene::Color;
 
@@ -82,8 +82,12 @@ impl Picture {
             } else {
                 HATCH[0]
             };
+            let between_sides = cross(down, left).min(cross(down, right))..=cross(down, left).max(cross(down, right));
             for Station { place, along } in self.stations(&surface, HATCH[0], phase) {
-                self.line([place, place + (perp(along) - along) * HATCH[1]], Pen::new(color.faded(0.6), 1.0));
+                let end = place + (perp(along) - along) * HATCH[1];
+                if between_sides.contains(&cross(down, end)) {
+                    self.line([place, end], Pen::new(color.faded(0.6), 1.0));
+                }
             }
         }
         self.line(outline, Pen::new(color, 2.0));
@@ -104,6 +108,11 @@ impl Picture {
             for Station { place, along } in
                 self.stations(&surface, 26.0, start + body.surface_speed * time * self.camera.scale)
             {
+                if matches!(body.shape, Shape::Box { .. })
+                    && surface.iter().any(|corner| (corner - place).norm() < 14.0)
+                {
+                    continue;
+                }
                 let (centre, ahead) = (place + perp(along) * 6.0, along * 2.0_f64.copysign(body.surface_speed));
                 self.line(
                     [centre - ahead + perp(along) * 3.0, centre + ahead, centre - ahead - perp(along) * 3.0],

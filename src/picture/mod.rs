@@ -1,33 +1,40 @@
 //! A moment of a scene as plain shapes on a screen, for any painter to draw.
 
+mod animation;
 mod bodies;
 mod camera;
 mod compose;
 mod contacts;
 pub mod figures;
 mod forces;
+pub mod framing;
 mod future;
 mod grid;
 mod ground;
 mod impact;
 mod marks;
 mod palette;
-pub mod svg;
+pub mod plot;
+mod raster;
+mod render;
+mod svg;
+mod text;
 
 pub use bodies::VELOCITY_ARROW;
 pub use camera::Camera;
 pub use contacts::state_name;
 pub use forces::{ForceKind, free_body};
+pub use framing::panes;
 pub use future::path_curves;
 pub use impact::stages;
 pub use palette::Palette;
+pub use render::{Format, Shot};
 
 use crate::geometry::{Bounds, Vec2, perp};
 use crate::scene::Color;
 
-/// The height of text on the canvas, and a letter's width for keeping labels apart.
+/// The height of text on the canvas.
 pub const TEXT_SIZE: f64 = 12.0;
-const LETTER_WIDTH: f64 = 6.1;
 
 /// How a plot's curve is drawn, to tell it from others of its colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +106,13 @@ pub enum Figure {
     },
 }
 
+/// Finished pictures side by side, ready for a file.
+struct Sheet {
+    size: Vec2,
+    paper: Color,
+    panes: Vec<(Bounds, Vec<Figure>)>,
+}
+
 pub struct Picture {
     pub camera: Camera,
     pub palette: &'static Palette,
@@ -106,6 +120,7 @@ pub struct Picture {
     figures: Vec<Figure>,
     labels: Vec<Figure>,
     taken: Vec<Bounds>,
+    captions: u32,
 }
 
 /// A direction in the world as it points on the screen.
@@ -115,7 +130,7 @@ pub fn on_screen(direction: Vec2) -> Vec2 {
 
 impl Picture {
     pub fn new(camera: Camera, palette: &'static Palette) -> Self {
-        Self { camera, palette, figures: Vec::new(), labels: Vec::new(), taken: Vec::new() }
+        Self { camera, palette, figures: Vec::new(), labels: Vec::new(), taken: Vec::new(), captions: 0 }
     }
 
     pub fn into_figures(self) -> impl Iterator<Item = Figure> {
@@ -182,7 +197,7 @@ impl Picture {
         if text.is_empty() || !screen.padded(30.0).overlaps(&Bounds::around([place])) {
             return;
         }
-        let half = Vec2::new(LETTER_WIDTH * text.chars().count() as f64 + 8.0, TEXT_SIZE + 5.0) / 2.0;
+        let half = text::plate_size(&text).add_scalar(1.0) / 2.0;
         let away = away.try_normalize(1e-9).unwrap_or_default();
         let clearance = (half.x / away.x.abs()).min(half.y / away.y.abs()).min(half.norm());
         let wanted = (place + away * (clearance + 4.0)).inf(&(screen.max - half)).sup(&half);

@@ -178,6 +178,13 @@ impl Value {
             (Self::List(items), toml_edit::Value::Array(olds)) if items.len() == olds.len() => {
                 items.iter().zip(olds.iter_mut()).for_each(|(item, old)| item.write_over(old));
             }
+            (Self::Table(entries), toml_edit::Value::InlineTable(olds))
+                if entries.len() == olds.len() && entries.iter().all(|(key, _)| olds.contains_key(key)) =>
+            {
+                entries
+                    .iter()
+                    .for_each(|(key, value)| olds.get_mut(key).into_iter().for_each(|old| value.write_over(old)));
+            }
             (Self::Number(number), _) if old_number == Some(*number) => {}
             (Self::Text(text), toml_edit::Value::String(old)) if old.value() == text => {}
             _ => {
@@ -209,6 +216,7 @@ impl Editor {
             Section::Top => Some(top),
             Section::World => child(top, keys::WORLD, true),
             Section::View => child(top, keys::VIEW, true),
+            Section::Sweep => child(top, keys::SWEEP, true),
             Section::Parameters => child(top, keys::PARAMETERS, true),
             Section::Material(name) => child(child(top, keys::MATERIALS, true)?, name, false),
             Section::Item(list, index) => top.get_mut(list)?.get_mut(*index)?.as_table_like_mut(),
@@ -225,7 +233,8 @@ impl Editor {
 
     /// Sets one key of a table that is itself the value of `key`.
     pub fn set_within(&mut self, section: &Section, key: &str, inner: &str, value: impl Into<Value>) {
-        let Some(table) = self.table(section).and_then(|table| table.get_mut(key)?.as_table_like_mut()) else { return };
+        let outer = self.table(section).map(|table| table.entry(key).or_insert(Item::Value(InlineTable::new().into())));
+        let Some(table) = outer.and_then(Item::as_table_like_mut) else { return };
         let value = value.into();
         match table.get_mut(inner).and_then(Item::as_value_mut) {
             Some(old) => value.write_over(old),

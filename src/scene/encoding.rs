@@ -56,3 +56,8 @@ impl Encoding {
         }
     }
 }
+
+/// The text of any file, if it is UTF-8 or UTF-16.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
+    Encoding::decode(bytes).ok().map(|(text, _)| text)
+}

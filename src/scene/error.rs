@@ -32,11 +32,13 @@ pub struct Problem {
     key: Option<String>,
     cause: String,
     fix: Option<String>,
+    /// Whether no other number in the same place would do either.
+    is_about_form: bool,
 }
 
 impl Problem {
     pub fn new(origin: &Origin, cause: impl Into<String>) -> Self {
-        Self { origin: origin.clone(), key: None, cause: cause.into(), fix: None }
+        Self { origin: origin.clone(), key: None, cause: cause.into(), fix: None, is_about_form: false }
     }
 
     /// One whose place the caller will supply.
@@ -46,6 +48,10 @@ impl Problem {
 
     pub fn fix(self, fix: impl Into<String>) -> Self {
         Self { fix: Some(fix.into()), ..self }
+    }
+
+    pub fn about_form(self) -> Self {
+        Self { is_about_form: true, ..self }
     }
 
     /// Suggests the likeliest of the `known` words, or else lists them if they are few.
@@ -110,8 +116,12 @@ impl Error {
         self.0.place.as_ref().map(|place| place.line)
     }
 
+    /// Whether the key itself is wrong, whatever number it is given.
+    pub(crate) fn is_about_form(&self) -> bool {
+        self.0.problem.is_about_form
+    }
+
     /// The cause and the fix alone, for showing beside a field.
-    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub(crate) fn explanation(&self) -> String {
         let Problem { cause, fix, .. } = &self.0.problem;
         fix.as_ref().map_or_else(|| cause.clone(), |fix| format!("{cause}; {fix}"))

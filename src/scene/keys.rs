@@ -17,6 +17,8 @@ pub const BODIES: &str = "bodies";
 pub const FORCES: &str = "forces";
 pub const EXPECT: &str = "expect";
 pub const PLOTS: &str = "plots";
+pub const VARY: &str = "vary";
+pub const SWEEP: &str = "sweep";
 pub const MARKS: &str = "marks";
 
 /// The values that a number may take.
@@ -57,6 +59,10 @@ pub enum Kind {
     Inertia,
     Probe,
     Probes,
+    /// A list of formulas in t.
+    Formulas,
+    /// The path to another key.
+    Path,
     Event,
     /// A table or a list of them, with keys of its own.
     Section,
@@ -159,7 +165,7 @@ mod table {
     pub const FORMAT: Key = key("format", "Format", Kind::Number(Pure, Range::Count), "The version of the file format").or(FORMAT_VERSION);
     pub const TITLE: Key = key("title", "Title", Kind::Text, "A heading");
     pub const NOTES: Key = key("notes", "Notes", Kind::Paragraph, "Text shown beside the scene");
-    pub const TOP_KEYS: &[Key] = &[FORMAT, TITLE, NOTES, section(PARAMETERS), section(WORLD), section(MATERIALS), section(PAIRS), section(BODIES), section(FORCES), section(EXPECT), section(PLOTS), section(MARKS), section(VIEW)];
+    pub const TOP_KEYS: &[Key] = &[FORMAT, TITLE, NOTES, section(PARAMETERS), section(WORLD), section(MATERIALS), section(PAIRS), section(BODIES), section(FORCES), section(EXPECT), section(VARY), section(SWEEP), section(PLOTS), section(MARKS), section(VIEW)];
 
     pub const VALUE: Key = key("value", "Value", any(Quantity::Any), "A number, or a formula in other parameters");
     pub const MIN: Key = key("min", "Least", any(Quantity::Any), "The low end of its slider");
@@ -249,9 +255,17 @@ mod table {
     pub const NTH: Key = key("nth", "Number", Kind::Number(Pure, Range::Count), "Which one, from 1").or(1.0);
     pub const EVENT_KEYS: &[Key] = &[EVENT, EVENT_PAIR, NTH];
 
+    pub const VARIED_KEY: Key = key("key", "Vary", Kind::Path, "A path in the file, such as parameters.mu or bodies.crate.mass");
+    pub const VARIED_FROM: Key = key("from", "From", any(Quantity::Any), "One end of its range");
+    pub const VARIED_TO: Key = key("to", "To", any(Quantity::Any), "The other end");
+    pub const COUNT: Key = key("count", "Values", Kind::Number(Pure, Range::Count), "How many even values a sweep takes").or(41.0);
+    pub const VARY_KEYS: &[Key] = &[VARIED_KEY, VARIED_FROM, VARIED_TO, COUNT];
+    pub const SWEEP_KEYS: &[Key] = &[PROBE, AT, BEFORE, AFTER];
+
+    pub const FORMULAS: Key = key("formulas", "Theory", Kind::Formulas, "A formula in t, drawn over the curves");
     pub const PROBES: Key = key("probes", "Probes", Kind::Probes, "One curve for each");
     pub const AGAINST: Key = key("against", "Against", Kind::Probe, "The horizontal axis; time unless given");
-    pub const PLOT_KEYS: &[Key] = &[TITLE, PROBES, AGAINST];
+    pub const PLOT_KEYS: &[Key] = &[TITLE, PROBES, FORMULAS, AGAINST];
 
     pub const MARK_KIND: Key = key("kind", "Kind", Kind::Choice(MARK_KINDS), "What is drawn");
     pub const TEXT: Key = key("text", "Text", Kind::Text, "Written beside it");

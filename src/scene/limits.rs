@@ -16,3 +16,17 @@ pub const EXACT_LIMIT: f64 = 1000.0;
 pub const LARGEST: f64 = 1e30;
 /// The size of a number that must not be zero.
 pub const SMALLEST: f64 = 1e-30;
+
+pub const SWEEP_RUNS: f64 = 1e7;
+/// Values that are solved for at once.
+pub const UNKNOWNS: usize = 12;
+/// Of a measurement.
+pub const COLUMNS: usize = 1000;
+/// How many times the scene's duration a measurement may last.
+pub const OVERRUN: f64 = 10.0;
+
+/// In pixels.
+pub const PICTURE_SIDE: f64 = 8192.0;
+pub const FRAMES: usize = 3000;
+pub const STROBES: f64 = 1000.0;
+pub const STROBED_BODIES: f64 = 1e6;

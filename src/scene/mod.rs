@@ -1,11 +1,13 @@
 //! The scene format: a [`Document`] is the text as typed, and a [`Scene`] is what it means.
 
+mod builder;
 mod built_in;
 mod color;
 mod document;
 mod encoding;
 mod error;
 mod expectation;
+mod experiment;
 mod formula;
 pub mod keys;
 pub mod limits;
@@ -18,20 +20,23 @@ mod variant;
 
 use std::sync::Arc;
 
+pub use builder::{Builder, Setting};
 pub use built_in::TEXTBOOK_PAIRS;
 pub use color::Color;
 pub use document::{Document, Editor, Value};
+pub use encoding::decode_text;
 pub use error::Error;
 pub use expectation::{Expectation, Verdict, When};
+pub use experiment::{Experiment, Varied};
 pub use node::{Content, Node, Section};
 pub use probe::{BodyProbe, Names, PairProbe, Probe, SceneProbe};
 pub use read::{NamedMaterial, Parameter, value_of};
-pub use shown::{Mark, MarkKind, Plot, View};
-pub use units::Quantity;
+pub use shown::{Mark, MarkKind, Plot, Theory, View};
+pub use units::{Quantity, Unit};
 pub use variant::Variant;
 
 use crate::geometry::{Frame, Vec2};
-use crate::physics::World;
+use crate::physics::{BodyPair, World};
 
 /// A scene that has been read and found valid. Copies are cheap.
 #[derive(Clone, Debug)]
@@ -52,6 +57,7 @@ pub struct Contents {
     /// The built-in ones, then the scene's own.
     pub materials: Vec<NamedMaterial>,
     pub expectations: Vec<Expectation>,
+    pub experiment: Experiment,
     pub plots: Vec<Plot>,
     pub marks: Vec<Mark>,
     pub view: View,
@@ -90,6 +96,14 @@ impl Scene {
         read::scene(self.0.document.clone(), tree)
     }
 
+    /// The scene as a file's text, with any changes made by [`Scene::with`], for the editor to open.
+    ///
+    /// # Errors
+    /// If those changes cannot be written into the text.
+    pub fn to_toml(&self) -> Result<String, Error> {
+        Ok(self.with_settings_written()?.0.document.text().to_owned())
+    }
+
     /// The scene's title, which may be empty.
     pub fn title(&self) -> &str {
         &self.0.title
@@ -107,6 +121,18 @@ impl Scene {
 }
 
 impl Scene {
+    pub(crate) fn probe_named(&self, name: &str) -> Result<Probe, Error> {
+        self.0.names.probe(name).map_err(|problem| problem.in_document(&self.0.document))
+    }
+
+    pub(crate) fn body_named(&self, name: &str) -> Result<usize, Error> {
+        self.0.names.body(name).map_err(|problem| problem.in_document(&self.0.document))
+    }
+
+    pub(crate) fn pair_named(&self, name: &str) -> Result<BodyPair, Error> {
+        self.0.names.pair(name).map_err(|problem| problem.in_document(&self.0.document))
+    }
+
     /// The scene that an edit of its document makes.
     pub(crate) fn edited(&self, edit: impl FnOnce(&mut Editor)) -> Result<Self, Error> {
         self.0.document.edited(edit)?.read()
@@ -163,6 +189,16 @@ impl Contents {
     pub fn evaluate(&self, label: &str, text: &str, quantity: Quantity, range: keys::Range) -> Result<f64, Error> {
         read::evaluate(&self.tree, text, quantity, range)
             .map_err(|problem| problem.at_key(label).in_document(&self.document))
+    }
+
+    /// The number at a dotted `key`, if the file gives one there.
+    pub fn value_at(&self, key: &str) -> Option<f64> {
+        let node = self.tree.find(key)?;
+        match &node.get(keys::VALUE.name).unwrap_or(node).content {
+            Content::Number(number) => Some(*number),
+            Content::Text(text) => self.evaluate(key, text, Quantity::Any, keys::Range::Any).ok(),
+            _ => None,
+        }
     }
 
     /// An error about the value at a dotted `key`, found while running.

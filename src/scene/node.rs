@@ -52,6 +52,7 @@ pub enum Section {
     Top,
     World,
     View,
+    Sweep,
     Parameters,
     Material(String),
     /// An entry of one of the top-level lists, such as [`keys::BODIES`].
@@ -134,6 +135,7 @@ impl Node {
             Section::Top => Some(self),
             Section::World => self.get(keys::WORLD),
             Section::View => self.get(keys::VIEW),
+            Section::Sweep => self.get(keys::SWEEP),
             Section::Parameters => self.get(keys::PARAMETERS),
             Section::Material(name) => self.get(keys::MATERIALS)?.get(name),
             Section::Item(list, index) => self.get(list)?.items().get(*index),
@@ -147,11 +149,11 @@ impl Node {
             .map_or(&[][..], Self::entries)
             .iter()
             .map(|entry| Section::Material(entry.key.clone()));
-        let lists = [keys::PAIRS, keys::BODIES, keys::FORCES, keys::EXPECT, keys::PLOTS, keys::MARKS];
+        let lists = [keys::PAIRS, keys::BODIES, keys::FORCES, keys::EXPECT, keys::VARY, keys::PLOTS, keys::MARKS];
         let items = lists.into_iter().flat_map(|list| {
             (0..self.get(list).map_or(0, |items| items.items().len())).map(move |index| Section::Item(list, index))
         });
-        let all = [Section::Top, Section::Parameters, Section::World, Section::View]
+        let all = [Section::Top, Section::Parameters, Section::World, Section::View, Section::Sweep]
             .into_iter()
             .chain(materials)
             .chain(items);

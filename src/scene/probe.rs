@@ -61,6 +61,7 @@ probes!(PairProbe {
     Gap = "gap" in Length,
     Pivoting = "pivoting" in Pure,
     SlipDistance = "slip_distance" in Length,
+    FirstSlip = "first_slip" in Pure,
     Impacts = "impacts" in Pure,
     Slips = "slips" in Pure,
     Liftoffs = "liftoffs" in Pure,

@@ -1,12 +1,33 @@
 //! What a scene says about how it is shown. None of it changes the run.
 
+use super::formula::Formula;
 use super::{Color, Probe, Variant};
 use crate::geometry::Vec2;
 
-#[derive(Clone, Debug, PartialEq)]
+/// A formula in `t` to draw on a plot.
+#[derive(Clone, Debug)]
+pub struct Theory {
+    pub text: String,
+    pub(super) formula: Formula,
+}
+
+impl PartialEq for Theory {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Theory {
+    pub fn at(&self, time: f64) -> f64 {
+        self.formula.at(time)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Plot {
     pub title: String,
     pub probes: Vec<Probe>,
+    pub theories: Vec<Theory>,
     pub against: Probe,
 }
 

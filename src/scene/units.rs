@@ -90,6 +90,25 @@ impl Unit {
         UNITS.iter().find(|unit| unit.name.eq_ignore_ascii_case(&plain)).copied()
     }
 
+    /// As a measurement's heading may have it.
+    pub fn spelt_out(text: &str) -> Option<Self> {
+        const WORDS: [[&str; 2]; 8] = [
+            ["sec", "s"],
+            ["second", "s"],
+            ["metre", "m"],
+            ["meter", "m"],
+            ["degree", "deg"],
+            ["radian", "rad"],
+            ["m/s2", "m/s^2"],
+            ["m/s/s", "m/s^2"],
+        ];
+        let lower = text.to_lowercase();
+        WORDS
+            .iter()
+            .find(|[word, _]| lower == *word || lower.strip_suffix('s') == Some(word))
+            .and_then(|[_, name]| Self::named(name))
+    }
+
     pub fn convert(self, value: f64) -> f64 {
         value * self.times / self.over
     }
@@ -123,6 +142,8 @@ const UNITS: &[Unit] = {
         base("°", Angle),
         unit("rad", Angle, 180.0, PI),
         base("m/s", Speed),
+        unit("cm/s", Speed, 1.0, 100.0),
+        unit("mm/s", Speed, 1.0, 1000.0),
         unit("km/h", Speed, 10.0, 36.0),
         unit("mph", Speed, 44_704.0, 1e5),
         base("rad/s", Spin),
@@ -130,6 +151,7 @@ const UNITS: &[Unit] = {
         unit("°/s", Spin, PI, 180.0),
         unit("rpm", Spin, PI, 30.0),
         base("m/s^2", Acceleration),
+        unit("cm/s^2", Acceleration, 1.0, 100.0),
         base("N", Force),
         unit("kN", Force, 1000.0, 1.0),
         base("N*m", Torque),

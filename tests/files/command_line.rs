@@ -1,33 +1,6 @@
 //! The commands, their output and their exit codes.
 
-use std::process::Command;
-
-const SLIDE: &str = "scenes/stopping-distance.toml";
-
-struct Ran {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-fn pivotlab(arguments: &[&str]) -> Ran {
-    let output = Command::new(env!("CARGO_BIN_EXE_pivotlab"))
-        .args(arguments)
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .output()
-        .unwrap();
-    Ran {
-        code: output.status.code().unwrap(),
-        out: String::from_utf8(output.stdout).unwrap(),
-        err: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
-fn saved(folder: &tempfile::TempDir, name: &str, bytes: impl AsRef<[u8]>) -> String {
-    std::fs::write(folder.path().join(name), bytes).unwrap();
-    folder.path().join(name).display().to_string()
-}
+use crate::program::{SLIDE, pivotlab, saved};
 
 #[test]
 fn run_prints_rows_from_zero_to_exactly_the_end() {

@@ -152,3 +152,21 @@ fn the_other_models_keep_bodies_on_random_hills() {
         assert!(worst.penetration < 0.08 && worst.error < 0.05, "seed {seed}, {model}: {worst:?}");
     }
 }
+
+#[test]
+fn what_is_no_curve_is_refused_with_the_cause() {
+    for (formula, cause) in [
+        ("1/x", "shoots off"),
+        ("tan(2*x)", "shoots off"),
+        ("floor(x)", "jumps"),
+        ("sqrt(x)", "no finite height"),
+        ("sin(9000*x)", "winds too much"),
+        ("2x", "2*x"),
+        ("y = x^2", "right side"),
+    ] {
+        let mut sketch = Sketch::new(1.0);
+        sketch.curve("ground", formula, [-1.0, 1.3]);
+        let error = pivotlab::Scene::parse(&sketch.text()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{formula}: {error}");
+    }
+}

@@ -90,3 +90,26 @@ fn a_ball_rebounds_by_newtons_rule() {
     sketch.ball("ball", 0.1).at(0.0, 1.03).moving(0.0, -3.0);
     sketch.expect("ball.vy", &at(1.0), 2.1, 1e-12).expect("impacts", &at(1.0), 1.0, 0.0).check();
 }
+
+#[test]
+fn a_body_on_several_contacts_does_not_creep() {
+    let mut sketch = heuristic(20.0);
+    sketch.world("sleep = false").surface(0.6, 0.4, 0.3).curve("bowl", "x^2 / 6", [-3.0, 3.0]);
+    sketch.block("box", 0.6, 0.3).at(0.8, 0.6);
+    sketch.curve("groove", "abs(x)", [-1.0, 1.0]).at(6.0, 0.0);
+    sketch.ball("ball", 0.3).at(6.1, 1.0);
+    sketch.segment("tiles", &(0..20).map(|join| [10.0 + 0.25 * f64::from(join), 0.0]).collect::<Vec<_>>());
+    sketch.block("crate", 0.6, 0.3).at(10.5, 0.15).moving(4.0, 0.0);
+    for probe in ["box.speed", "ball.spin", "crate.speed"] {
+        sketch.expect(probe, &during(10.0, 20.0), 0.0, 1e-6);
+    }
+    sketch.expect("crate.x", &at(20.0), 10.5 + 8.0 / (0.4 * G), 0.04).check();
+}
+
+#[test]
+fn a_level_box_bounces_straight() {
+    let mut sketch = heuristic(3.0);
+    sketch.plane("floor");
+    sketch.block("box", 1.0, 0.5).at(0.0, 2.0);
+    sketch.expect("box.x", &until(3.0), 0.0, 1e-9).check();
+}

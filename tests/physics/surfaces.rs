@@ -192,3 +192,11 @@ fn large_islands_have_the_same_surfaces() {
     assert!((sketch.read("crate.vx", 2.0) - 2.0).abs() < 1e-6 && sketch.read("ball.y", 2.0) > 3.0);
     assert!(sketch.read("energy.error", 2.0).abs() < 0.01);
 }
+
+#[test]
+fn heavy_damping_gives_the_true_terminal_speed() {
+    under_each_model(1.0, |sketch, _| {
+        sketch.ball("ball", 0.1).with("linear_damping = 50");
+        sketch.expect("ball.vy", &at(1.0), -G / 50.0, 1e-8);
+    });
+}

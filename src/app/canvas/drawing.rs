@@ -6,7 +6,7 @@ use crate::edit::{Item, draw_handles, handles};
 use crate::geometry::{Frame, Vec2};
 use crate::lab::Sample;
 use crate::physics::{Event, Inputs};
-use crate::picture::{Pen, Picture, free_body};
+use crate::picture::{Pen, Picture};
 
 impl App {
     pub(super) fn picture(&self) -> Picture {
@@ -78,14 +78,8 @@ impl App {
         };
         picture.contacts(sample, &scene.0.view, &explained);
         let is_shaping = matches!(self.canvas.drag, Some(Drag::Tool { has_moved: true, .. }));
-        let lone = selected.first().copied().filter(|&body| {
-            selected.len() == 1 && sample.world.bodies[body].is_dynamic() && scene.0.view.free_body && !is_shaping
-        });
-        let diagram = lone.map(|body| free_body(sample, &still.inputs, body));
-        diagram.iter().for_each(|forces| picture.free_body(forces));
-        let has_push =
-            diagram.is_some_and(|forces| forces.iter().any(|acting| acting.kind == crate::picture::ForceKind::Push));
-        picture.applied_forces(&scene.0, frames, still.state.time, &still.inputs, lone.filter(|_| has_push));
+        let lone = selected.first().copied().filter(|_| selected.len() == 1 && scene.0.view.free_body && !is_shaping);
+        picture.forces(sample, &still.scene.0, &still.inputs, lone);
     }
 
     fn draw_gesture(&self, picture: &mut Picture, frames: &[Frame]) {

@@ -10,11 +10,11 @@ use super::status::Notice;
 use super::{App, Picked, paint, theme};
 use crate::edit::snap::{Precision, Snapping};
 use crate::edit::tools::{Gesture, Pointer, Press, Tool, handle_at};
-use crate::edit::{Handle, Item, body_at, body_under, scene_bounds};
-use crate::geometry::{Bounds, Shape, Vec2};
+use crate::edit::{Handle, Item, body_at, body_under};
+use crate::geometry::{Shape, Vec2};
 use crate::lab::Sample;
 use crate::physics::{BodyPair, Grab};
-use crate::picture::{Camera, path_curves};
+use crate::picture::{Camera, framing};
 
 /// A press becomes a drag once it has moved this far, in screen points.
 const DRAG_THRESHOLD: f32 = 4.0;
@@ -44,7 +44,9 @@ struct MaterialDrop {
 
 pub struct Canvas {
     pub camera: Camera,
+    /// The first pane, and the size of all of them together.
     pub rect: Rect,
+    pub whole: egui::Vec2,
     /// The camera as the scene's own framing left it. Until the user moves it, it follows the window's size.
     framed: Option<Camera>,
     drag: Option<Drag>,
@@ -59,6 +61,7 @@ impl Default for Canvas {
         Self {
             camera,
             rect: Rect::NOTHING,
+            whole: egui::Vec2::ZERO,
             framed: Some(camera),
             drag: None,
             drop: None,
@@ -87,8 +90,11 @@ impl App {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(40.0)), Sense::CLICK | Sense::DRAG);
         let response = response.accessible_name("Canvas");
-        let panes = compare::panes(rect, &self.session.scene().0);
-        self.canvas.rect = panes[0];
+        let on_screen = |point: Vec2| rect.min + egui::vec2(point.x as f32, point.y as f32);
+        let panes = framing::panes(Vec2::new(rect.width().into(), rect.height().into()), &self.session.scene().0);
+        let panes: Vec<Rect> =
+            panes.iter().map(|pane| Rect::from_min_max(on_screen(pane.min), on_screen(pane.max))).collect();
+        (self.canvas.rect, self.canvas.whole) = (panes[0], rect.size());
         self.aim_camera(Vec2::new(panes[0].width().into(), panes[0].height().into()));
         self.navigate(ui, &response);
         self.follow_pointer(ui, &response);
@@ -122,10 +128,7 @@ impl App {
         let needs_framing = canvas.framed == Some(canvas.camera) && canvas.camera.size != size;
         canvas.camera.size = size;
         if needs_framing {
-            let all = scene_bounds(&scene.0, &scene.0.starting_frames());
-            let (centre, half) =
-                (scene.0.view.center.unwrap_or(all.centre()), scene.0.view.size.unwrap_or(all.size()) / 2.0);
-            canvas.camera.fit(Bounds { min: centre - half, max: centre + half });
+            canvas.camera.fit(framing::of_view(&scene.0, framing::of_bodies(&scene.0, &scene.0.starting_frames())));
             canvas.framed = Some(canvas.camera);
         }
         if let Some(body) = scene.0.view.follow.filter(|_| canvas.drag.is_none()) {
@@ -136,13 +139,8 @@ impl App {
     /// Fits the bodies, and their paths unless those run off into the distance.
     pub(super) fn fit_all(&mut self) {
         let (scene, recording) = (self.scene(), &self.playback.snapshot.recording);
-        let bodies = scene_bounds(&scene.0, &self.playback.frames(&scene));
-        let points =
-            path_curves(&recording.scene.0).filter_map(|curve| recording.trace(curve)).flat_map(|trace| &trace.points);
-        let paths = bodies
-            .union(Bounds::around(points.map(|point| Vec2::new(point.x, point.y))).padded(0.1 * bodies.size().min()));
-        let is_near = scene.0.view.prediction && paths.size().max() < 4.0 * bodies.size().max();
-        self.canvas.camera.fit(if is_near { paths } else { bodies });
+        let bodies = framing::of_bodies(&scene.0, &self.playback.frames(&scene));
+        self.canvas.camera.fit(framing::with_paths(bodies, recording, self.horizon(), 4.0));
     }
 
     /// A wheel or a pinch zooms about the pointer, and two fingers on a trackpad pan.

@@ -135,7 +135,7 @@ impl App {
     }
 
     /// Whether none of the models on screen takes notice of a key.
-    fn is_ignored(&self, key: &Key) -> bool {
+    pub(super) fn is_ignored(&self, key: &Key) -> bool {
         let scene = &self.session.scene().0;
         let rivals = scene.rivals().filter(|_| *key != keys::PIVOT_CORRECTION);
         rivals.chain([scene.variant()]).all(|variant| key.is_ignored_by(variant.model()))
@@ -167,8 +167,10 @@ impl App {
             ),
             Kind::TwoMaterials => self.materials_row(ui, field, &materials()),
             Kind::Numbers => self.coefficient_rows(ui, field),
-            Kind::Text | Kind::Paragraph | Kind::Color | Kind::Probe | Kind::Formula(_) => self.text_row(ui, field),
-            Kind::Probes => self.probe_rows(ui, field),
+            Kind::Text | Kind::Paragraph | Kind::Color | Kind::Probe | Kind::Formula(_) | Kind::Path => {
+                self.text_row(ui, field)
+            }
+            Kind::Probes | Kind::Formulas => self.list_rows(ui, field),
             Kind::Flag => {
                 let mut is_on = field.sections.iter().all(|section| flag(&scene.0, section, field.key));
                 if labelled(ui, field.key.label, field.key.help, |ui| {
@@ -377,6 +379,14 @@ impl App {
                 })
                 .1
             }
+            Kind::Path => {
+                let field = |ui: &mut Ui| {
+                    let (typed, menu) = (entry(ui, UNIT_WIDTH), ui.menu_button("···", |ui| self.path_menu(ui)));
+                    menu.response.accessible_name("Choose what to vary");
+                    typed.or(menu.inner.flatten().map(|candidate| candidate.path))
+                };
+                labelled(ui, key.label, key.help, field).1
+            }
             Kind::Color => {
                 labelled(ui, key.label, key.help, |ui| {
                     entry(ui, UNIT_WIDTH).or(self.color_menu(ui).map(|color| color.to_string()))
@@ -404,8 +414,8 @@ impl App {
         menu.inner.flatten()
     }
 
-    /// One row for each probe, and an empty one to add another. Emptying a row removes it.
-    fn probe_rows(&mut self, ui: &mut Ui, field: Field) {
+    /// One row for each probe or formula, and an empty one to add another. Emptying a row removes it.
+    fn list_rows(&mut self, ui: &mut Ui, field: Field) {
         let names: Vec<String> = self
             .session
             .scene()
@@ -416,12 +426,21 @@ impl App {
             .map(shown)
             .collect();
         for (index, text) in names.iter().cloned().chain([String::new()]).enumerate() {
-            let name = format!("Curve {}", index + 1);
-            if let Some(typed) = labelled(ui, &name, field.key.help, |ui| {
-                self.probe_entry(ui, field.id().with(index), &name, text, "add a probe")
-            })
-            .1
-            {
+            let (is_probe, id) = (field.key.kind == Kind::Probes, field.id().with(index));
+            let name = format!("{} {}", if is_probe { "Curve" } else { field.key.label }, index + 1);
+            let entry = |ui: &mut Ui| match is_probe {
+                true => self.probe_entry(ui, id, &name, text, "add a probe"),
+                false => Entry {
+                    id,
+                    name: &name,
+                    text,
+                    hint: "a formula in t".into(),
+                    width: ui.available_width(),
+                    is_paragraph: false,
+                }
+                .show(ui),
+            };
+            if let Some(typed) = labelled(ui, &name, field.key.help, entry).1 {
                 self.set_item(field, index, (!typed.trim().is_empty()).then(|| typed.trim().into()), &[]);
             }
         }

@@ -58,7 +58,10 @@ impl App {
             app.starting_when(&scene, &sections[0], key)
         });
         match check.when {
-            When::Event { .. } => self.event_fields(ui, &scene, &sections[0], &when[0]),
+            When::Event { .. } => {
+                self.event_fields(ui, &scene, &sections[0], &when[0]);
+                note(ui, "The check fails if the event never comes.");
+            }
             _ => self.rows(ui, &sections, when),
         }
         let starting_verdict = |_: &Self, key: &Key| match key.name {
@@ -79,7 +82,7 @@ impl App {
     }
 
     /// A list of key sets of which a table has just one. Returns the present one.
-    fn alternatives(
+    pub(super) fn alternatives(
         &mut self,
         ui: &mut Ui,
         scene: &Scene,
@@ -108,7 +111,7 @@ impl App {
         present
     }
 
-    fn starting_when(&self, scene: &Scene, section: &Section, key: &Key) -> Option<Value> {
+    pub(super) fn starting_when(&self, scene: &Scene, section: &Section, key: &Key) -> Option<Value> {
         if key.kind != keys::Kind::Event {
             return Some(if *key == keys::AT {
                 self.playback.time().into()
@@ -130,7 +133,7 @@ impl App {
         })
     }
 
-    fn event_fields(&mut self, ui: &mut Ui, scene: &Scene, section: &Section, outer: &Key) {
+    pub(super) fn event_fields(&mut self, ui: &mut Ui, scene: &Scene, section: &Section, outer: &Key) {
         for key in keys::EVENT_KEYS {
             let (id, text) = (
                 Id::unique((section, key.name)),
@@ -152,6 +155,5 @@ impl App {
             }
             self.explain_error(ui, id);
         }
-        note(ui, "The check fails if the event never comes.");
     }
 }

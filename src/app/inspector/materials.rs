@@ -70,8 +70,8 @@ impl App {
                 .default_open(true)
                 .show_unindented(ui, |ui| self.material_fields(ui, &scene));
         });
-        fold(ui, "Pairs", true, |ui| self.pair_table(ui, &scene));
         fold(ui, "Textbook pairs", false, |ui| self.textbook_pairs(ui, &scene));
+        fold(ui, "Pairs", true, |ui| self.pair_table(ui, &scene));
     }
 
     fn palette_chips(&mut self, ui: &mut Ui, scene: &Scene) {
@@ -133,17 +133,20 @@ impl App {
             if self.materials.lists_all { (0..materials.len()).collect() } else { used.collect() };
         let families = || families.iter().copied().take(MOST_IN_TABLE);
         let all = families().flat_map(|low| families().filter(move |&high| high >= low).map(move |high| [low, high]));
-        let pairs: BTreeSet<[usize; 2]> = all.chain(mixing.overrides.keys().copied().take(200)).collect();
+        let moving: BTreeSet<usize> =
+            scene.0.moving_bodies().map(|body| scene.0.world.bodies[body].material.family).collect();
+        let can_meet = |pair: &[usize; 2]| {
+            self.materials.lists_all || moving.is_empty() || pair.iter().any(|family| moving.contains(family))
+        };
+        let pairs: BTreeSet<[usize; 2]> =
+            all.filter(can_meet).chain(mixing.overrides.keys().copied().take(200)).collect();
 
         self.rows(ui, &[Section::World], &[keys::FRICTION_RULE, keys::RESTITUTION_RULE]);
-        if let Some(pair) = self.materials.pair.filter(|pair| pairs.contains(pair)) {
-            ui.group(|ui| self.pair_fields(ui, scene, pair));
-        }
-        let width = ui.available_width() - 3.0 * 42.0;
+        let (width, was_open) = (ui.available_width() - 3.0 * 42.0, self.materials.pair);
         Grid::new("pairs").striped(true).min_col_width(36.0).spacing([6.0, 1.0]).show(ui, |ui| {
             ["Pair", "μs", "μk", "e"].into_iter().for_each(|heading| drop(ui.weak(heading)));
             ui.end_row();
-            for pair in pairs {
+            for &pair in &pairs {
                 let [a, b] = pair.map(|family| &materials[family]);
                 let (values, listed) =
                     (mixing.coefficients(&a.surface, &b.surface), mixing.override_for(&a.surface, &b.surface));
@@ -155,12 +158,13 @@ impl App {
                 if ui.add_sized([width, 19.0], name).clicked() {
                     self.materials.pair = Some(pair).filter(|&pair| self.materials.pair != Some(pair));
                 }
-                for (value, listed) in [
+                for (key, (value, listed)) in keys::SURFACE_KEYS.iter().zip([
                     (values.static_friction, listed.static_friction),
                     (values.kinetic_friction, listed.kinetic_friction),
                     (values.restitution, listed.restitution),
-                ] {
+                ]) {
                     let color = if listed.is_some() { self.palette.accent } else { self.palette.ink };
+                    let color = color.faded(if self.is_ignored(key) { 0.35 } else { 1.0 });
                     ui.label(
                         RichText::new(format!("{}{}", significant(value, 2), if listed.is_some() { "*" } else { "" }))
                             .color(theme::color(color)),
@@ -169,8 +173,14 @@ impl App {
                 ui.end_row();
             }
         });
+        if let Some(pair) = self.materials.pair.filter(|pair| pairs.contains(pair)) {
+            let group = ui.group(|ui| self.pair_fields(ui, scene, pair));
+            if self.materials.pair != was_open {
+                group.response.scroll_to_me(None);
+            }
+        }
         note(ui, "Click a pair to override the rules for it. A star marks an override.");
-        ui.checkbox(&mut self.materials.lists_all, "List unused materials too");
+        ui.checkbox(&mut self.materials.lists_all, "List pairs that never meet too");
     }
 
     fn pair_fields(&mut self, ui: &mut Ui, scene: &Scene, pair: [usize; 2]) {

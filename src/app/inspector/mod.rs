@@ -4,6 +4,7 @@ mod body;
 mod entry;
 mod form;
 mod items;
+mod lab;
 mod materials;
 mod readings;
 mod shape;
@@ -18,9 +19,10 @@ use crate::scene::{Content, Contents, Section, Value};
 
 pub use materials::{DraggedMaterial, MaterialsTab, apply_material};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tab {
     Scene,
+    Lab,
     Materials,
 }
 
@@ -58,6 +60,7 @@ impl App {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.side_tab, Tab::Scene, "Scene");
             ui.selectable_value(&mut self.side_tab, Tab::Materials, "Materials");
+            ui.selectable_value(&mut self.side_tab, Tab::Lab, "Lab");
         });
         ui.separator();
         let mut scrolled = |app: &mut Self, name: &str, contents: fn(&mut Self, &mut Ui)| {
@@ -68,6 +71,7 @@ impl App {
         };
         match self.side_tab {
             Tab::Materials => scrolled(self, "materials", Self::materials_tab),
+            Tab::Lab => scrolled(self, "lab", Self::lab_tab),
             Tab::Scene => {
                 self.outline(ui);
                 self.inspector(ui);
@@ -82,7 +86,12 @@ impl App {
             ui.set_width(ui.available_width() - 6.0);
             match self.picked.clone() {
                 Some(Picked::Contact(pair)) => self.contact_readings(ui, pair),
-                Some(Picked::Event(event)) => self.event_readings(ui, &event),
+                Some(Picked::Event(event)) => {
+                    self.event_readings(ui, &event);
+                    if ui.button("Make this event a check").clicked() {
+                        self.check_event(&event);
+                    }
+                }
                 None => {}
             }
             match selection[..] {

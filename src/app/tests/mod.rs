@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod editing;
+mod experiments;
 mod lessons;
 mod running;
 mod saving;

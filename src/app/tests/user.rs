@@ -45,7 +45,10 @@ impl User {
     pub fn wait(&mut self) -> &mut Self {
         let start = Instant::now();
         self.harness.run_steps(3);
-        while self.app().files.is_busy() || !(self.app().playback.is_settled() || self.app().playback.is_playing) {
+        while self.app().files.is_busy()
+            || self.app().experiments.job.is_some()
+            || !(self.app().playback.is_settled() || self.app().playback.is_playing)
+        {
             assert!(start.elapsed() < Duration::from_secs(120), "the editor hangs");
             std::thread::sleep(Duration::from_millis(2));
             self.harness.run_steps(2);

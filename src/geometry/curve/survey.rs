@@ -15,15 +15,28 @@ const LARGEST_TURN: f64 = 0.05;
 /// A sample is halved while its ends turn by more than their curvature explains, in radians.
 const UNEXPLAINED_TURN: f64 = 1e-5;
 
+/// The steepest that a curve may be over a whole sample.
+const STEEPEST: f64 = 1e6;
+
 const MOST_SAMPLES: usize = 200_000;
 const MOST_STRETCHES: usize = 1000;
 
 /// Why a profile is no curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
-    NotFinite { x: f64 },
-    Jump { x: f64 },
-    TooIntricate { most_hollows: usize },
+    NotFinite {
+        x: f64,
+    },
+    Jump {
+        x: f64,
+    },
+    /// As at a pole.
+    TooTall {
+        x: f64,
+    },
+    TooIntricate {
+        most_hollows: usize,
+    },
 }
 
 pub struct Survey {
@@ -60,8 +73,12 @@ impl Walk<'_> {
             return Err(Flaw::TooIntricate { most_hollows: MOST_STRETCHES });
         }
         let (chord, turned) = (to.point - from.point, turn(&from, &to));
+        if chord.y.abs() > STEEPEST * self.width / SAMPLES as f64 {
+            return Err(Flaw::TooTall { x: from.point.x });
+        }
         let explained = 0.5 * (from.curvature + to.curvature) * chord.norm();
-        let is_along = cross(from.tangent + to.tangent, chord).abs() <= 1e-3 * chord.norm() + 1e-12 * self.width;
+        let is_along = chord.dot(&from.tangent) > 0.0
+            && cross(from.tangent + to.tangent, chord).abs() <= 1e-3 * chord.norm() + 1e-12 * self.width;
         let is_smooth = turned.abs() <= LARGEST_TURN && (turned - explained).abs() <= UNEXPLAINED_TURN && is_along;
         // A hump begins at an inflection, and a face must be seen to touch it from the very start.
         let inflects =

@@ -248,9 +248,13 @@ impl Solver<'_> {
             work: stages.integral(time, |rates| rates.power.work),
         };
         for (index, contact) in self.memory.contacts.iter().enumerate() {
-            if contact.state.is_some() && self.memory.lines[contact.friction_line()].slip.is_some() {
+            if let Some(slip) = self.memory.lines[contact.friction_line()].slip.filter(|_| contact.state.is_some()) {
                 let pair = self.task.island.pairs[contact.pair].key.bodies;
-                self.out.slips.push(Slip { pair, distance: stages.integral(time, |rates| rates.slips[index]) });
+                self.out.slips.push(Slip {
+                    pair,
+                    direction: -slip,
+                    distance: stages.integral(time, |rates| rates.slips[index]),
+                });
             }
         }
         for slot in 0..self.task.island.moving {

@@ -7,13 +7,13 @@ mod recipe;
 
 use super::ledger::Ledger;
 use super::model::{Outcome, Task};
-use super::stepwise::{self, Aim, Constraint, Mover, NOISE, SETTLED, Sweeper};
+use super::stepwise::{self, Aim, Axis, Constraint, Mover, NOISE, SETTLED, Sweeper};
 use super::{Activity, Fault};
 use crate::geometry::Vec2;
 use recipe::Pass;
 
 /// Sweeps that push overlaps out, and that stop what rests in a stack from sinking again.
-const MOST_SWEEPS: usize = 40;
+const MOST_SWEEPS: usize = 100;
 
 pub fn advance(task: Task) -> Result<Outcome, Fault> {
     stepwise::advance(task, Activity::Exact, 1, |sweeper| {
@@ -41,28 +41,22 @@ fn pass_over_contacts(sweeper: &mut Sweeper) -> Vec<Pass> {
     // A body at rest gains g·step in every step, and must not bounce on that.
     let rest_speed = settings.rest_speed.max(2.0 * settings.gravity.norm() * step);
 
-    let first_looks: Vec<Pass> =
-        sweeper.constraints.iter().map(|constraint| Pass::new(constraint, &sweeper.movers, step, rest_speed)).collect();
-    let (mut points_touched, mut grounds) = (vec![0; sweeper.movers.len()], vec![Vec::new(); sweeper.movers.len()]);
-    for (constraint, look) in
-        sweeper.constraints.iter().zip(&first_looks).filter(|(_, look)| look.touching_points() > 0)
-    {
-        constraint.slots.iter().for_each(|&slot| points_touched[slot] += look.touching_points());
-        if let Some((slot, normal)) = on_ground(constraint, task.island.moving) {
-            grounds[slot].push(normal);
+    let (mut points_touched, mut normals) = (vec![0; sweeper.movers.len()], vec![Vec::new(); task.island.moving]);
+    for constraint in &sweeper.constraints {
+        let count = Pass::new(constraint, &sweeper.movers, step, rest_speed).touching_points();
+        for (slot, normal) in
+            constraint.slots.into_iter().zip([constraint.normal, -constraint.normal]).filter(|_| count > 0)
+        {
+            points_touched[slot] += count;
+            normals.get_mut(slot).into_iter().for_each(|normals| normals.push(normal));
         }
     }
-    let pass = |(constraint, look): (&mut Constraint, Pass)| {
+    let pass = |constraint: &mut Constraint| {
         let movers = &mut sweeper.movers[..];
         let mut pass = Pass::new(constraint, movers, step, rest_speed);
-        // Pieces of ground that lie in one line are one contact, or a join would have twice the friction.
-        if let Some((slot, normal)) = on_ground(constraint, task.island.moving) {
-            let in_line = grounds[slot].iter().filter(|other| other.dot(&normal) > 0.999).count();
-            if in_line > 1 {
-                pass.approach = look.approach / in_line as f64;
-            }
-        }
-        if pass.touching_points() > 0 {
+        pass.is_cradled = !pass.is_striking
+            && constraint.slots.iter().any(|&slot| normals.get(slot).is_some_and(|normals| is_cradled(normals)));
+        if pass.touching_points() > 0 && !pass.is_cradled {
             constraint.is_stuck = constraint.friction.earlier_speed.abs() < NOISE;
             let factor = constraint.friction_factor();
             let friction = pass.friction_shared_by_mass(constraint, movers, factor);
@@ -74,20 +68,17 @@ fn pass_over_contacts(sweeper: &mut Sweeper) -> Vec<Pass> {
         }
         pass
     };
-    sweeper.constraints.iter_mut().zip(first_looks).map(pass).collect()
+    sweeper.constraints.iter_mut().map(pass).collect()
 }
 
-/// For a contact with something that does not give way: the moving body, and the normal toward it.
-fn on_ground(constraint: &Constraint, moving: usize) -> Option<(usize, Vec2)> {
-    match constraint.slots {
-        [slot, ground] if ground >= moving => Some((slot, constraint.normal)),
-        [ground, slot] if ground >= moving => Some((slot, -constraint.normal)),
-        _ => None,
-    }
+/// Whether a body with these contacts' normals is held up by several, as in a hollow or across a join.
+/// Passes made one after another would then drive it along for ever.
+fn is_cradled(normals: &[Vec2]) -> bool {
+    normals.len() > 2 || matches!(normals, [a, b] if a.dot(b) > -0.9)
 }
 
 /// One pass leaves each body of a stack still falling into the next. Pushing that out at every step
-/// would look like rest, but not read as it. Rolling resistance, which the recipe lacks, acts here too.
+/// would look like rest, but not read as it. Cradled bodies and rolling resistance get their friction here too.
 fn steady_stacks(sweeper: &mut Sweeper, passes: &[Pass]) {
     for _ in 0..MOST_SWEEPS {
         let mut change = 0.0_f64;
@@ -97,8 +88,7 @@ fn steady_stacks(sweeper: &mut Sweeper, passes: &[Pass]) {
                 _ => Aim::NONE,
             };
             change = change.max(constraint.support(&mut sweeper.movers, aim));
-            if constraint.rolling.is_some() {
-                // It slows a rolling ball through what friction has to spare.
+            if pass.is_cradled || constraint.rolling.is_some() {
                 let spare = (constraint.friction_factor() * constraint.normal_impulse() - pass.friction.abs()).max(0.0);
                 change = change.max(
                     constraint.resist_rolling(&mut sweeper.movers)
@@ -129,6 +119,12 @@ fn push_overlaps_out(sweeper: &mut Sweeper) {
                 lift -= if mover.is_dynamic() { gravity.dot(&push) } else { 0.0 };
             }
             let mut axis = point.axis;
+            if constraint.points.iter().all(|point| point.gap_now(movers) < constraint.slop)
+                && constraint.points.len() == 2
+            {
+                // A face that lands flat is slowed without being turned.
+                axis = Axis::along(constraint.slots, [Vec2::zeros(); 2], constraint.normal, movers, 0.0);
+            }
             axis.begin(movers);
             let approach = (-axis.earlier_speed).max(0.0);
             let left = (approach * approach - 2.0 * axis.mobility * lift.max(0.0)).max(0.0).sqrt();

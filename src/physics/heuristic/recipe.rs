@@ -16,9 +16,11 @@ pub struct Pass {
     pub rest_speed: f64,
     is_touching: ArrayVec<bool, 2>,
     /// How much approach the contact has to take out.
-    pub approach: f64,
+    approach: f64,
     pub is_striking: bool,
     pub has_bounced: bool,
+    /// Whether it is left to the sweeps that steady the island.
+    pub is_cradled: bool,
     /// What friction and the pivot correction gave each body. The two need not be opposite.
     given: [Vec3; 2],
     /// The friction impulse on the first body, or else the opposite of the second's.
@@ -44,6 +46,7 @@ impl Pass {
             approach: touching().map(excess).sum::<f64>().max(0.0) / touching().count().max(1) as f64,
             is_striking: touching().any(|point| -point.axis.speed(movers) >= rest_speed),
             has_bounced: false,
+            is_cradled: false,
             given: [Vec3::zeros(); 2],
             friction: 0.0,
         }
@@ -131,8 +134,13 @@ impl Pass {
     /// Notes the friction in the contact, and returns its entries for the ledger and the correction's.
     pub fn account(&self, constraint: &mut Constraint, task: &Task, movers: &[Mover]) -> Ledger {
         constraint.friction.total += self.friction;
-        constraint.friction.guess += self.friction;
         let along_parallel = self.friction + perp(constraint.normal).dot(&constraint.correction);
+        // The correction is part of the force that the contact is seen to give.
+        constraint.friction.guess += along_parallel;
+        if let Some(point) = self.is_touching.iter().position(|&is_touching| is_touching) {
+            let axis = &mut constraint.points[point].axis;
+            axis.guess = (axis.guess + constraint.normal.dot(&constraint.correction)).max(0.0);
+        }
         let work = -along_parallel * constraint.friction.driven_speed(movers)
             - constraint.normal.dot(&constraint.correction) * constraint.points[0].axis.driven_speed(movers);
         let gain = |side: usize| {

@@ -69,7 +69,7 @@ impl Sweeper<'_> {
             let frame = if is_pushed { start.displaced(mover.displacement, mover.velocity) } else { start };
             let applied = self.task.applied(slot, &frame, offset, offset)?;
             let kicked = mover.velocity + applied.acceleration * duration;
-            let damped = body.damped(kicked, duration);
+            let damped = body.accelerated(mover.velocity, applied.acceleration, duration);
             ledger.work += applied.power.work * duration;
             ledger.damping += 0.5 * body.mass.component_mul(&(kicked - damped)).dot(&(kicked + damped));
             (mover.kick, mover.velocity) = (damped - mover.velocity, damped);

@@ -28,7 +28,11 @@ impl Sweeper<'_> {
         out.ledger = self.ledger * share;
         let slipped = self.constraints.iter().filter(|constraint| constraint.slip_distance * share > 0.0);
         out.slips = slipped
-            .map(|constraint| Slip { pair: constraint.key.bodies, distance: constraint.slip_distance * share })
+            .map(|constraint| Slip {
+                pair: constraint.key.bodies,
+                distance: constraint.slip_distance * share,
+                direction: -constraint.friction.speed(&self.movers).signum(),
+            })
             .collect();
 
         let contacts =

@@ -51,8 +51,18 @@ pub fn is_name(text: &str) -> bool {
 
 impl Formula {
     pub fn compile(text: &str, quantity: Quantity, variable: Option<&str>, scope: &dyn Scope) -> Result<Self, Problem> {
+        if let Some((_, right)) = text.split_once('=') {
+            return Err(Problem::plain(format!("`{text}` is an equation"))
+                .fix(format!("give only its right side: \"{}\"", right.trim())));
+        }
         let (syntax, suffix) = syntax::parse(text)?;
-        let unit = (!suffix.is_empty()).then(|| read_unit(text, suffix, &syntax, quantity, scope)).transpose()?;
+        let unit = (!suffix.is_empty())
+            .then(|| {
+                read_unit(text, suffix, &syntax, quantity, &|name| {
+                    Some(name) == variable || scope.look_up(name).is_ok()
+                })
+            })
+            .transpose()?;
         let mut binder = Binder { variable, scope, varies: false };
         let Bound { term, mut measure, .. } = binder.bind(&syntax)?;
         if let Some(unit) = unit {
@@ -93,11 +103,11 @@ fn read_unit(
     suffix: &str,
     syntax: &Syntax,
     quantity: Quantity,
-    scope: &dyn Scope,
+    is_known: &dyn Fn(&str) -> bool,
 ) -> Result<Unit, Problem> {
     let formula = text.trim().strip_suffix(suffix).unwrap_or(text).trim();
     let first_word: String = suffix.chars().take_while(|&letter| syntax::continues_name(letter)).collect();
-    let could_multiply = suffix.starts_with('(') || is_reserved(&first_word) || scope.look_up(&first_word).is_ok();
+    let could_multiply = suffix.starts_with('(') || is_reserved(&first_word) || is_known(&first_word);
     let multiply = format!("to multiply, write \"{formula}*{suffix}\"");
     match Unit::named(suffix) {
         Some(unit) if quantity != Quantity::Any && unit.quantity != quantity => {

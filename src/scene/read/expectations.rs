@@ -30,7 +30,7 @@ pub fn read(top: &Fields, names: &Names, duration: f64, text: &str) -> Result<Ve
     tables.iter().map(read).collect()
 }
 
-fn when(fields: &Fields, names: &Names, duration: f64) -> Result<When, Problem> {
+pub fn when(fields: &Fields, names: &Names, duration: f64) -> Result<When, Problem> {
     let given: Vec<&Key> =
         [&keys::AT, &keys::DURING, &keys::BEFORE, &keys::AFTER].into_iter().filter(|key| fields.has(key)).collect();
     let in_run = |key: &Key, time: f64| match time {

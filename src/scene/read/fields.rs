@@ -21,7 +21,7 @@ pub struct Fields<'a> {
 }
 
 fn wrong_type(node: &Node, needed: &str) -> Problem {
-    Problem::new(&node.origin, format!("this should be {needed}, not {}", node.description()))
+    Problem::new(&node.origin, format!("this should be {needed}, not {}", node.description())).about_form()
 }
 
 /// A number or a formula, checked against its range.
@@ -89,6 +89,7 @@ impl<'a> Fields<'a> {
         match entries.iter().find(|entry| known.iter().all(|key| key.name != entry.key)) {
             None => Ok(fields),
             Some(entry) => Err(Problem::new(&entry.label.origin, format!("`{}` is not a known key here", entry.key))
+                .about_form()
                 .at_key(fields.path_to(&entry.key))
                 .suggest(&entry.key, known.iter().map(|key| key.name))),
         }

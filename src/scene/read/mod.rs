@@ -2,6 +2,7 @@
 
 mod bodies;
 mod expectations;
+mod experiment;
 mod fields;
 mod forces;
 mod materials;
@@ -67,6 +68,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
         parameters: listed_parameters,
         materials,
         expectations: expectations::read(&top, &names, duration, document.text())?,
+        experiment: experiment::read(&top, &names, duration)?,
         plots: shown::plots(&top, &names)?,
         marks: shown::marks(&top)?,
         view: shown::view(&top, &names)?,
@@ -74,6 +76,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
         warnings: Vec::new(),
     };
     contents.warnings = overlap_warnings(&contents);
+    contents.warnings.extend(rolling_warning(&contents));
     Ok(contents)
 }
 
@@ -129,4 +132,16 @@ fn overlap_warnings(scene: &Contents) -> Vec<String> {
     };
     let more = (notable.len() > MOST_WARNINGS).then(|| format!("{} more pairs overlap", notable.len() - MOST_WARNINGS));
     notable.iter().take(MOST_WARNINGS).map(describe).chain(more).collect()
+}
+
+/// Under most rules, rolling resistance on one side of a pair comes to nothing.
+fn rolling_warning(scene: &Contents) -> Option<String> {
+    let (bodies, mixing) = (&scene.world.bodies, &scene.world.settings.mixing);
+    let giver = bodies.iter().position(|body| body.material.rolling_resistance > 0.0)?;
+    let is_felt = |other: usize| {
+        other != giver && mixing.coefficients(&bodies[giver].material, &bodies[other].material).rolling_resistance > 0.0
+    };
+    (!(0..bodies.len()).any(is_felt)).then(|| {
+        format!("the rolling resistance of {} does nothing, since `friction_rule` combines it with the others' 0; give them some too", scene.names.of(giver))
+    })
 }

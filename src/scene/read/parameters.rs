@@ -93,9 +93,8 @@ impl<'a> Parameters<'a> {
             let mut known: Vec<&str> = self.nodes.keys().copied().collect();
             known.sort_unstable();
             return Err(match name {
-                "t" => {
-                    Problem::plain("this value cannot change with time").fix("`t` is known only in forces and torques")
-                }
+                "t" => Problem::plain("this value cannot change with time")
+                    .fix("`t` is known only in forces, torques and plotted formulas"),
                 _ if formula::is_reserved(name) => {
                     Problem::plain(format!("`{name}` is a function")).fix(format!("write `{name}(…)`"))
                 }

@@ -23,6 +23,7 @@ pub fn read(fields: &Fields) -> Result<Shape, Problem> {
     if let Some((key, owners)) = OWNERS.iter().find(|(key, owners)| fields.has(key) && !owners.contains(&name)) {
         return Err(fields
             .problem(key, format!("a {name} has no `{}`", key.name))
+            .about_form()
             .fix(format!("remove it, or make the shape a {}", owners.join(" or a "))));
     }
     Ok(match name {
@@ -72,16 +73,18 @@ fn curve(fields: &Fields) -> Result<Curve, Problem> {
     if range.y - range.x <= 1e-9 * range.abs().max() {
         return Err(fields.problem(&keys::RANGE, "the range must go from a lower x to a higher one"));
     }
+    let simplify = if *key == keys::OUTLINE { "use fewer points, or a segment" } else { "narrow its `range`" };
     Curve::new(profile, range.into()).map_err(|flaw| match flaw {
         Flaw::NotFinite { x } => {
-            fields.problem(key, format!("the curve has no finite height at x = {x:.6}")).fix("narrow its `range`")
+            fields.problem(key, format!("the curve has no finite height at x = {x:.6}")).fix(simplify)
         }
+        Flaw::TooTall { x } => fields.problem(key, format!("the curve shoots off near x = {x:.3}")).fix(simplify),
         Flaw::Jump { x } => {
             fields.problem(key, format!("the curve jumps at x = {x:.6}")).fix("draw steps as a segment or as boxes")
         }
         Flaw::TooIntricate { most_hollows } => fields
-            .problem(key, format!("the curve has more hollows and kinks than the limit of {most_hollows}"))
-            .fix("narrow its `range`"),
+            .problem(key, format!("the curve winds too much; the limit is {most_hollows} hollows and kinks"))
+            .fix(simplify),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::fields::{self, Fields};
 use crate::scene::error::Problem;
-use crate::scene::{Mark, MarkKind, Names, Plot, Probe, Variant, View, keys};
+use crate::scene::{Mark, MarkKind, Names, Node, Plot, Probe, Quantity, Theory, Variant, View, keys};
 
 pub fn plots(top: &Fields, names: &Names) -> Result<Vec<Plot>, Problem> {
     let probe = |node| names.probe(fields::text(node)?);
@@ -11,10 +11,20 @@ pub fn plots(top: &Fields, names: &Names) -> Result<Vec<Plot>, Problem> {
         plots.push(Plot {
             title: fields.text(&keys::TITLE)?.unwrap_or_default().to_owned(),
             probes: fields.list_of(&keys::PROBES, probe)?,
+            theories: if fields.has(&keys::FORMULAS) {
+                fields.list_of(&keys::FORMULAS, |node| theory(&fields, node))?
+            } else {
+                Vec::new()
+            },
             against: fields.optional(&keys::AGAINST, probe)?.unwrap_or(Probe::TIME),
         });
     }
     Ok(plots)
+}
+
+fn theory(fields: &Fields, node: &Node) -> Result<Theory, Problem> {
+    let formula = fields.read_formula(node, Quantity::Any, "t")?;
+    Ok(Theory { text: node.text().map_or_else(|| formula.at(0.0).to_string(), str::to_owned), formula })
 }
 
 pub fn marks(top: &Fields) -> Result<Vec<Mark>, Problem> {

@@ -1,0 +1,269 @@
+//! A sweep's results: a curve for one value, and a coloured map for two.
+
+use std::path::Path;
+
+use egui::{Color32, ColorImage, RichText, TextureHandle, TextureOptions, Ui, Window};
+use egui_plot::{Line, Plot, PlotImage, PlotUi, Points};
+
+use crate::app::files::Purpose;
+use crate::app::{App, icons, theme};
+use crate::lab::table::{Number, csv_line};
+use crate::lab::{Row, files};
+use crate::picture::Palette;
+use crate::picture::figures::{significant, with_unit};
+use crate::scene::{Color, Error, PairProbe, Probe, Scene, Varied};
+
+/// Dark to light in even steps of lightness, so that it also reads in grey.
+const RAMP: [Color; 5] =
+    [Color::hex(0x2b1a5e), Color::hex(0x2c5f91), Color::hex(0x1f9a8a), Color::hex(0x7ccb5b), Color::hex(0xf8e63c)];
+
+/// A map of no more whole numbers than this gives each a colour of its own.
+const MOST_CLASSES: f64 = 6.0;
+
+#[derive(Clone)]
+pub struct Swept {
+    varied: Vec<Varied>,
+    probe: Probe,
+    name: String,
+    /// In the sweep's order, so far. A run that gave nothing has `None`.
+    pub readings: Vec<Option<f64>>,
+    /// Why the first such run did.
+    trouble: Option<String>,
+    map: Option<TextureHandle>,
+}
+
+/// How a map's readings become colours.
+struct Scale {
+    low: f64,
+    high: f64,
+    has_classes: bool,
+}
+
+impl Scale {
+    fn color(&self, reading: f64, palette: &Palette) -> Color {
+        if self.has_classes {
+            return palette.paper.mixed(palette.hue([5, 2, 0, 3, 6, 4][(reading - self.low) as usize]), 0.75);
+        }
+        let place = (RAMP.len() - 1) as f64 * ((reading - self.low) / (self.high - self.low)).clamp(0.0, 0.999_999);
+        RAMP[place as usize].mixed(RAMP[place as usize + 1], place.fract())
+    }
+}
+
+impl Swept {
+    pub(super) fn new(scene: &Scene, varied: Vec<Varied>, probe: Probe) -> Self {
+        Self { varied, probe, name: scene.0.names.of_probe(probe), readings: Vec::new(), trouble: None, map: None }
+    }
+
+    pub(super) fn add(&mut self, row: &Row) {
+        self.readings.push(row.readings.as_ref().ok().map(|readings| readings[0]));
+        self.trouble = self.trouble.take().or_else(|| row.readings.as_ref().err().map(Error::explanation));
+        self.map = None;
+    }
+
+    /// The run whose values are nearest to a place on the plot.
+    fn run_near(&self, place: [f64; 2]) -> usize {
+        self.varied.iter().zip(place).fold(0, |run, (varied, value)| {
+            let last = (varied.count - 1) as f64;
+            run * varied.count
+                + ((value - varied.from) / (varied.to - varied.from) * last).round().clamp(0.0, last) as usize
+        })
+    }
+
+    pub fn write_table(&self, path: &Path) -> Result<(), Error> {
+        let headings: Vec<String> =
+            self.varied.iter().map(|varied| varied.key.clone()).chain([self.name.clone()]).collect();
+        let mut table = csv_line(&headings);
+        for (run, &reading) in self.readings.iter().enumerate() {
+            let cells = Varied::values_in(&self.varied, run).into_iter().map(Some).chain([reading]);
+            table.extend(
+                (cells
+                    .map(|cell| cell.map(|value| Number(value).to_string()).unwrap_or_default())
+                    .collect::<Vec<_>>()
+                    .join(",")
+                    + "\n")
+                    .bytes(),
+            );
+        }
+        files::save(path, &table)
+    }
+
+    fn words_for(&self, reading: f64) -> String {
+        match self.probe {
+            Probe::Pair(_, PairProbe::FirstSlip) => {
+                ["slips left", "holds", "slips right"][(reading + 1.0) as usize].into()
+            }
+            probe => with_unit(reading, 4, probe.quantity()),
+        }
+    }
+
+    fn scale(&self) -> Scale {
+        let known = || self.readings.iter().flatten().copied();
+        let (low, high) = match self.probe {
+            Probe::Pair(_, PairProbe::FirstSlip) => (-1.0, 1.0),
+            _ => (known().fold(f64::INFINITY, f64::min), known().fold(f64::NEG_INFINITY, f64::max)),
+        };
+        Scale {
+            low,
+            high,
+            has_classes: low == high || (high - low < MOST_CLASSES && known().all(|reading| reading.fract() == 0.0)),
+        }
+    }
+
+    fn legend(&self, ui: &mut Ui, palette: &Palette) {
+        let scale = self.scale();
+        let steps = if scale.has_classes { scale.high - scale.low } else { 4.0 };
+        ui.horizontal_wrapped(|ui| {
+            for reading in (0..=steps as u32)
+                .map(|step| scale.low + (scale.high - scale.low) * f64::from(step) / steps.max(1.0))
+                .filter(|reading| reading.is_finite())
+            {
+                icons::swatch(ui, theme::color(scale.color(reading, palette)));
+                ui.label(RichText::new(self.words_for(reading)).small());
+                ui.add_space(4.0);
+            }
+        });
+    }
+
+    fn draw(&mut self, plot: &mut PlotUi, palette: &Palette) {
+        let [across, up] = &self.varied[..] else {
+            let points = self
+                .readings
+                .iter()
+                .enumerate()
+                .map(|(run, reading)| reading.map(|reading| [self.varied[0].value(run), reading]));
+            for stretch in points.collect::<Vec<_>>().split(Option::is_none) {
+                let (points, color): (Vec<[f64; 2]>, _) =
+                    (stretch.iter().flatten().copied().collect(), theme::color(palette.hue(0)));
+                plot.points(
+                    Points::new("", points.clone())
+                        .radius(if self.readings.len() > 150 { 0.5 } else { 2.25 })
+                        .color(color),
+                );
+                plot.line(Line::new("", points).width(1.75).color(color));
+            }
+            return;
+        };
+        let (scale, readings) = (self.scale(), &self.readings);
+        let map = self.map.get_or_insert_with(|| {
+            let cell = |index: usize, varied: &Varied, is_flipped: bool| {
+                if (varied.to < varied.from) != is_flipped { varied.count - 1 - index } else { index }
+            };
+            let runs = (0..up.count).flat_map(|row| {
+                (0..across.count).map(move |column| cell(column, across, false) * up.count + cell(row, up, true))
+            });
+            let pixels = runs.map(|run| {
+                readings
+                    .get(run)
+                    .copied()
+                    .flatten()
+                    .map_or(Color32::TRANSPARENT, |reading| theme::color(scale.color(reading, palette)))
+            });
+            plot.ctx().load_texture(
+                "sweep",
+                ColorImage::new([across.count, up.count], pixels.collect()),
+                TextureOptions::NEAREST,
+            )
+        });
+        let side = |varied: &Varied| {
+            ((varied.to - varied.from).abs() * varied.count as f64 / (varied.count.max(2) - 1) as f64) as f32
+        };
+        plot.image(PlotImage::new(
+            "",
+            map.id(),
+            [(across.from + across.to) / 2.0, (up.from + up.to) / 2.0].into(),
+            [side(across), side(up)],
+        ));
+    }
+
+    /// Returns the run that was clicked.
+    fn show(&mut self, ui: &mut Ui, scene: &Scene, palette: &Palette) -> Option<usize> {
+        let is_map = self.varied.len() == 2;
+        if is_map {
+            self.legend(ui, palette);
+        }
+        let upward = self.varied.get(1).map_or_else(
+            || format!("{} {}", self.name, self.probe.quantity().symbol()),
+            |varied| varied.short_name().to_owned(),
+        );
+        let plot = Plot::new(("sweep", is_map))
+            .allow_drag(false)
+            .allow_scroll(false)
+            .allow_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .allow_boxed_zoom(false);
+        let plot = plot
+            .x_axis_label(self.varied[0].short_name())
+            .y_axis_label(upward)
+            .show_x(false)
+            .show_y(false)
+            .show_grid(!is_map);
+        let plot = plot.include_x(self.varied[0].from).include_x(self.varied[0].to).set_margin_fraction(if is_map {
+            egui::Vec2::ZERO
+        } else {
+            [0.02, 0.06].into()
+        });
+        let present: Option<Vec<f64>> = self.varied.iter().map(|varied| scene.0.value_at(&varied.key)).collect();
+        let shown = crate::app::plots::with_round_axes(plot, palette)
+            .height(ui.available_height().max(120.0))
+            .show(ui, |plot| self.draw(plot, palette));
+
+        let response = shown.response.accessible_name("Sweep plot");
+        let (painter, pen) =
+            (ui.painter_at(*shown.transform.frame()), egui::Stroke::new(1.75, theme::color(palette.ink)));
+        match present.as_deref() {
+            Some(&[x, y]) => drop(painter.circle_stroke(shown.transform.position_from_point(&[x, y].into()), 5.0, pen)),
+            Some(&[x]) => drop(painter.vline(
+                shown.transform.position_from_point_x(x),
+                painter.clip_rect().y_range(),
+                egui::Stroke { width: 1.0, ..pen },
+            )),
+            _ => {}
+        }
+        let place = shown.transform.value_from_position(response.hover_pos()?);
+        let run = self.run_near([place.x, place.y]);
+        let values = self
+            .varied
+            .iter()
+            .zip(Varied::values_in(&self.varied, run))
+            .map(|(varied, value)| format!("{} = {}", varied.short_name(), significant(value, 5)));
+        let reading =
+            self.readings.get(run).copied().flatten().map_or("no reading".into(), |reading| self.words_for(reading));
+        response
+            .on_hover_text_at_pointer(values.chain([reading]).collect::<Vec<_>>().join("\n"))
+            .clicked()
+            .then_some(run)
+    }
+}
+
+impl App {
+    pub(in crate::app) fn sweep_window(&mut self) {
+        let Some(mut swept) = self.experiments.swept.take() else { return };
+        let (mut is_open, canvas) = (true, self.canvas.rect);
+        let size =
+            egui::vec2((0.48 * canvas.width()).clamp(300.0, 520.0), (canvas.height() - 62.0).clamp(220.0, 460.0));
+        let window = Window::new(RichText::new(format!("Sweep of {}", swept.name)).size(13.0))
+            .id(egui::Id::unique("sweep"))
+            .open(&mut is_open)
+            .collapsible(false);
+        window.default_size(size).default_pos(canvas.right_top() + egui::vec2(-size.x - 24.0, 8.0)).show(
+            &self.context.clone(),
+            |ui| {
+                ui.horizontal(|ui| {
+                    if ui.button("Export as CSV…").accessible_name("Export the sweep").clicked() {
+                        self.choose_path(Purpose::SweepTable(swept.clone()));
+                    }
+                    let hint = swept.trouble.as_ref().map_or("Click to run those values.".into(), |trouble| {
+                        format!("Some runs are blank: {trouble}")
+                    });
+                    ui.add(egui::Label::new(RichText::new(hint).small().weak()).truncate());
+                });
+                ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.5));
+                if let Some(run) = swept.show(ui, &self.scene(), self.palette) {
+                    self.use_values(&swept.varied, &Varied::values_in(&swept.varied, run));
+                }
+            },
+        );
+        self.experiments.swept = is_open.then_some(swept);
+        self.experiments.job.take_if(|job| !is_open && job.runs.is_some());
+    }
+}

@@ -1,0 +1,69 @@
+//! `pivotlab render`.
+
+use std::path::PathBuf;
+
+use super::{Failure, Settings, Status};
+use crate::geometry::Vec2;
+use crate::lab::Cursor;
+use crate::picture::{Palette, Shot};
+use crate::scene::Quantity;
+use crate::scene::keys::Range;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene file
+    scene: PathBuf,
+    /// The picture: a .png, an .svg or an animated .gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The instant to show, or where to end [default: 0; the duration for a strobe or a GIF]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    at: Option<String>,
+    /// Leave the bodies showing at every multiple of this time
+    #[arg(long, value_name = "DT", allow_hyphen_values = true)]
+    strobe: Option<String>,
+    /// In pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x540", value_parser = size)]
+    size: Vec2,
+    /// How fast a GIF plays
+    #[arg(long, value_name = "FACTOR", default_value = "1", allow_hyphen_values = true)]
+    speed: String,
+    /// Show this body's free-body diagram
+    #[arg(long, value_name = "NAME")]
+    body: Option<String>,
+    /// Use the dark theme
+    #[arg(long)]
+    dark: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+fn size(text: &str) -> Result<Vec2, String> {
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| {
+        Some(Vec2::new(width.trim().parse::<u32>().ok()?.into(), height.trim().parse::<u32>().ok()?.into()))
+    });
+    sides.ok_or_else(|| "write it as WIDTHxHEIGHT, such as 800x450".into())
+}
+
+pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
+    let scene = arguments.settings.load(&arguments.scene)?;
+    let strobe = super::time(&scene, "--strobe", &arguments.strobe, Range::Positive)?;
+    let shows_motion =
+        strobe.is_some() || arguments.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+    let time = super::time(&scene, "--at", &arguments.at, Range::NotNegative)?
+        .map(|time| super::within_run(&scene, time))
+        .transpose()?;
+    let shot = Shot {
+        inputs: Default::default(),
+        size: arguments.size,
+        window: None,
+        palette: if arguments.dark { &Palette::DARK } else { &Palette::LIGHT },
+        cursor: Cursor::Time(time.unwrap_or(if shows_motion { scene.duration() } else { 0.0 })),
+        strobe,
+        speed: scene.0.evaluate("--speed", &arguments.speed, Quantity::Pure, Range::Positive)?,
+        selected: arguments.body.as_ref().map(|name| scene.body_named(name)).transpose()?,
+        scene,
+    };
+    shot.save(&arguments.output)?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,111 @@
+//! `pivotlab solve`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Failure, Settings, Status, say, vary};
+use crate::lab::table::Number;
+use crate::lab::{Goal, Measured, Solution, files};
+use crate::scene::keys::Range;
+use crate::scene::{Probe, Scene};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scene file
+    scene: PathBuf,
+    /// A key and where to look for its value, such as parameters.mu=0.1:0.9 [default: the scene's [[vary]]]
+    #[arg(long, value_name = "KEY=LOW:HIGH")]
+    vary: Vec<String>,
+    /// A measurement to fit, as CSV or TSV, instead of the scene's expectations
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// What a column holds, such as "x (cm)=crate.x" or t=time [default: what the headings suggest]
+    #[arg(long = "column", value_name = "HEADER=PROBE", requires = "data")]
+    columns: Vec<String>,
+    /// The measurement's time at the scene's 0
+    #[arg(long, value_name = "T", requires = "data", allow_hyphen_values = true)]
+    start: Option<String>,
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+fn measured(arguments: &Arguments, scene: &Scene, path: &Path) -> Result<Vec<Measured>, Failure> {
+    let table = files::load_table(path)?;
+    let mut given = Vec::new();
+    for text in &arguments.columns {
+        let (heading, probe) = text
+            .rsplit_once('=')
+            .ok_or_else(|| Failure::Other(format!("--column {text}: write it as HEADER=PROBE")))?;
+        given.push((table.column(heading)?, scene.probe_named(probe)?));
+    }
+    // Naming a column of one kind, time or not, overrules the guesses of that kind.
+    let is_overruled =
+        |guess: &Probe| given.iter().any(|(_, probe)| (*probe == Probe::TIME) == (*guess == Probe::TIME));
+    let mut probes: Vec<Option<Probe>> =
+        table.guess(scene).into_iter().map(|guess| guess.filter(|guess| !is_overruled(guess))).collect();
+    given.iter().for_each(|&(column, probe)| probes[column] = Some(probe));
+    let start = super::time(scene, "--start", &arguments.start, Range::Any)?.unwrap_or(0.0);
+    let is_mapped = probes.contains(&Some(Probe::TIME)) && probes.iter().flatten().count() > 1;
+    let fix = if is_mapped { "" } else { "\n  fix: say what one holds, with --column HEADER=PROBE" };
+    let columns = table.measured(scene, &probes, start).map_err(|error| Failure::Other(format!("{error}{fix}")))?;
+    for (heading, probe) in table.headings.iter().zip(probes).filter_map(|(heading, probe)| Some((heading, probe?))) {
+        say(format_args!("note: column `{heading}` is {}", scene.0.names.of_probe(probe)));
+    }
+    Ok(columns)
+}
+
+pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
+    let scene = arguments.settings.load(&arguments.scene)?;
+    let varied = vary::varied(&scene, &arguments.vary, "KEY=LOW:HIGH")?;
+    let goal = arguments
+        .data
+        .as_ref()
+        .map(|path| measured(arguments, &scene, path))
+        .transpose()?
+        .map_or(Goal::Expectations, Goal::Fit);
+    let (progress, bar) = vary::watch(None);
+    let found = goal.solve(&scene, &varied, &progress);
+    bar.finish_and_clear();
+    let Solution { values, residual, failures } = match found? {
+        _ if progress.is_cancelled() => return Ok(Status::Cancelled),
+        Ok(solution) => solution,
+        Err(obstacle) => {
+            say(format_args!("no solution: no value in the range gives a run to judge. For one:\n{obstacle}"));
+            return Ok(Status::Failed);
+        }
+    };
+    let lines = || varied.iter().zip(&values).map(|(varied, &value)| format!("{} = {}", varied.key, Number(value)));
+    if !failures.is_empty() {
+        say(format_args!(
+            "no solution: nothing found in the range meets the expectations. The nearest is {}",
+            lines().collect::<Vec<_>>().join(", ")
+        ));
+        failures.iter().for_each(|finding| say(format_args!("{finding}")));
+        return Ok(Status::Failed);
+    }
+    for (varied, value) in varied.iter().zip(&values).filter(|_| arguments.data.is_some()) {
+        if [varied.from, varied.to].iter().any(|end| (end - value).abs() < 1e-9 * (varied.to - varied.from).abs()) {
+            say(format_args!("warning: {} is at the end of its range; a better fit may lie beyond", varied.key));
+        }
+    }
+    let text = match arguments.format {
+        Format::Text => lines().chain([format!("residual = {residual:.3e}")]).collect::<Vec<_>>().join("\n"),
+        Format::Json => {
+            let values: serde_json::Map<_, _> =
+                varied.iter().zip(&values).map(|(varied, value)| (varied.key.clone(), json!(value))).collect();
+            json!({ "values": values, "residual": residual }).to_string()
+        }
+    };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,155 @@
+//! Measured data: a table from a file, and its columns as probes.
+
+mod cells;
+mod table;
+
+use crate::geometry::Vec2;
+use crate::scene::{BodyProbe, Error, Probe, Quantity, Scene, Unit, limits};
+use cells::{Cell, split_heading};
+pub use table::Table;
+
+/// The words for time in the languages that the usual programs come in.
+const TIMES: [&str; 8] = ["t", "time", "zeit", "temps", "tiempo", "tempo", "tijd", "tid"];
+
+/// One column, in SI units or degrees.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measured {
+    pub probe: Probe,
+    /// The time in x and the value in y.
+    pub points: Vec<Vec2>,
+}
+
+impl Measured {
+    /// The standard deviation, or 1 if the values are all alike.
+    pub fn spread(&self) -> f64 {
+        let mean = |of: &dyn Fn(f64) -> f64| {
+            self.points.iter().map(|point| of(point.y)).sum::<f64>() / self.points.len() as f64
+        };
+        let middle = mean(&|value| value);
+        Some(mean(&|value| (value - middle).powi(2)).sqrt())
+            .filter(|spread| *spread > 1e-12 * middle.abs())
+            .unwrap_or(1.0)
+    }
+}
+
+impl Table {
+    fn error(&self, line: Option<u64>, column: usize, cause: String) -> Error {
+        let place = line.map(|line| format!(":{line}")).unwrap_or_default();
+        Error::new(&format!("{}{place}", self.file), format!("column `{}`: {cause}", self.headings[column]))
+    }
+
+    /// The column with this heading. Its unit and its letter case may be left out.
+    pub fn column(&self, wanted: &str) -> Result<usize, Error> {
+        let all = || self.headings.iter().map(String::as_str);
+        let exact = all().position(|heading| heading == wanted.trim());
+        let mut alike = all().enumerate().filter(|(_, heading)| {
+            [*heading, split_heading(heading).0].iter().any(|name| name.to_lowercase() == wanted.trim().to_lowercase())
+        });
+        match (exact, alike.next(), alike.next()) {
+            (Some(column), ..) | (_, Some((column, _)), None) => Ok(column),
+            _ => Err(Error::new(
+                &self.file,
+                format!(
+                    "no one column is headed `{wanted}`; the headings are: {}",
+                    all().collect::<Vec<_>>().join(", ")
+                ),
+            )),
+        }
+    }
+
+    /// What each column's heading suggests: a probe's own name, the time, or a lone body's motion.
+    pub fn guess(&self, scene: &Scene) -> Vec<Option<Probe>> {
+        let movers: Vec<usize> = scene.0.moving_bodies().take(2).collect();
+        let mut guesses: Vec<Option<Probe>> = Vec::new();
+        for heading in &self.headings {
+            let name = split_heading(heading).0;
+            let plain = name.to_lowercase().replace(['_', '{', '}', ' '], "");
+            let part = BodyProbe::ALL.iter().find(|part| part.name() == if plain == "v" { "speed" } else { &plain });
+            let probe = match (scene.0.names.probe(name), part, &movers[..]) {
+                (Ok(probe), ..) => Some(probe),
+                _ if TIMES.contains(&plain.as_str()) => Some(Probe::TIME),
+                (_, Some(&part), &[body]) => Some(Probe::Body(body, part)),
+                _ => None,
+            };
+            guesses.push(probe.filter(|_| !guesses.contains(&probe)));
+        }
+        guesses
+    }
+
+    pub fn first_numbers(&self, column: usize) -> impl Iterator<Item = f64> + '_ {
+        self.rows.iter().take(100).filter_map(move |row| {
+            if let Some(Cell::Number(number, _)) = row.cells.get(column) { Some(*number) } else { None }
+        })
+    }
+
+    /// A column's numbers by row, in the unit of a bare number.
+    fn numbers(&self, column: usize, quantity: Quantity) -> Result<Vec<Option<f64>>, Error> {
+        let unit = split_heading(&self.headings[column]).1.map(|name| {
+            match Unit::named(name).or_else(|| Unit::spelt_out(name)) {
+                Some(unit) if unit.quantity == quantity => Ok(unit),
+                Some(unit) => Err(format!(
+                    "`{name}` measures {}, but the probe is {}",
+                    unit.quantity.description(),
+                    quantity.description()
+                )),
+                None => Err(format!("`{name}` is not a known unit")),
+            }
+        });
+        let unit = unit.transpose().map_err(|cause| self.error(None, column, cause))?;
+        let mut style = None;
+        let number = |row: &table::Row| match row.cells.get(column).unwrap_or(&Cell::Empty) {
+            Cell::Empty => Ok(None),
+            Cell::Text(text) => Err(self.error(
+                Some(row.line),
+                column,
+                format!("`{text}` is not a number; leave out units and marks between thousands"),
+            )),
+            Cell::Number(number, _) if number.abs() > limits::LARGEST => Err(self.error(
+                Some(row.line),
+                column,
+                format!("{number:e} is larger than the limit of {:e}", limits::LARGEST),
+            )),
+            Cell::Number(_, Some(decimal)) if *style.get_or_insert(*decimal) != *decimal => Err(self.error(
+                Some(row.line),
+                column,
+                "it has both decimal points and decimal commas; use one of them".into(),
+            )),
+            Cell::Number(number, _) => Ok(Some(unit.map_or(*number, |unit| unit.convert(*number)))),
+        };
+        self.rows.iter().map(number).collect()
+    }
+
+    /// The columns that have a probe. `start` is the measurement's time at the scene's 0, and what
+    /// lies before it is left out.
+    pub fn measured(&self, scene: &Scene, probes: &[Option<Probe>], start: f64) -> Result<Vec<Measured>, Error> {
+        let missing = |what: &str| {
+            Error::new(
+                &self.file,
+                format!("no column is mapped to {what}; the columns are: {}", self.headings.join(", ")),
+            )
+        };
+        let clock = probes.iter().position(|&probe| probe == Some(Probe::TIME)).ok_or_else(|| missing("`time`"))?;
+        let times = self.numbers(clock, Quantity::Time)?;
+        let latest = (limits::STEPS * scene.0.world.settings.step).min(limits::OVERRUN * scene.duration());
+        if let Some((row, time)) =
+            self.rows.iter().zip(&times).find_map(|(row, time)| Some((row, time.filter(|time| time - start > latest)?)))
+        {
+            let cause = format!(
+                "{time} s is far past the scene's {} s; give the unit in the heading, or the time at which the scene starts",
+                scene.duration()
+            );
+            return Err(self.error(Some(row.line), clock, cause));
+        }
+        let mut columns = Vec::new();
+        for (column, probe) in probes
+            .iter()
+            .enumerate()
+            .filter_map(|(column, probe)| Some((column, probe.filter(|&probe| probe != Probe::TIME)?)))
+        {
+            let pairs = times.iter().zip(self.numbers(column, probe.quantity())?);
+            let points = pairs.filter_map(|(time, value)| Some(Vec2::new((*time)? - start, value?)));
+            columns.push(Measured { probe, points: points.filter(|point| point.x >= 0.0).collect() });
+        }
+        if columns.is_empty() { Err(missing("a probe")) } else { Ok(columns) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Finds the table in a file as Tracker, phyphox or a spreadsheet saves it.
+
+use super::cells::{Cell, split_heading};
+use crate::scene::{Error, Unit, decode_text, limits};
+
+/// In the order that they are tried: a file of the first two may have commas in its numbers.
+const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub file: String,
+    /// Each differs from the others.
+    pub headings: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+struct Line {
+    number: u64,
+    texts: Vec<String>,
+}
+
+impl Line {
+    fn is_data(&self) -> bool {
+        self.texts.iter().filter(|text| Cell::read(text).is_number()).count() >= 2
+    }
+
+    /// A first row may have no number but its time, as when a speed needs two places.
+    fn begins_with_number(&self) -> bool {
+        self.texts.len() > 1 && self.filled().next().is_some_and(|text| Cell::read(text).is_number())
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(String::as_str).filter(|text| !text.is_empty())
+    }
+}
+
+fn lines(text: &str, separator: u8) -> Vec<Line> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut counted = (0, 1);
+    let line = |record: csv::StringRecord| {
+        // The reader's own count leaves out empty lines.
+        let from = record.position().map_or(0, |position| position.byte() as usize);
+        let start = from + text.as_bytes()[from..].iter().take_while(|&&byte| byte == b'\n').count();
+        counted =
+            (start, counted.1 + text.as_bytes()[counted.0..start].iter().filter(|&&byte| byte == b'\n').count() as u64);
+        Line {
+            number: counted.1,
+            texts: record.iter().map(|text| text.trim().trim_matches('"').trim().to_owned()).collect(),
+        }
+    };
+    reader.records().flatten().map(line).filter(|line| line.filled().next().is_some()).collect()
+}
+
+/// The last row of words above the numbers, with a row of units under it if there is one.
+fn headings(above: &[Line], width: usize) -> Vec<String> {
+    let bare = |text: &str| text.trim_matches(['(', ')', '[', ']']).to_owned();
+    let mut rows = above.iter().rev().filter(|line| line.filled().count() >= 2);
+    let (names, units) = match (rows.next(), rows.next()) {
+        (Some(units), Some(names)) if units.filled().all(|unit| Unit::named(&bare(unit)).is_some()) => {
+            (Some(names), Some(units))
+        }
+        (names, _) => (names, None),
+    };
+    let mut headings: Vec<String> = Vec::new();
+    for column in 0..names.map_or(width, |names| names.texts.len()) {
+        let [name, unit] =
+            [names, units].map(|line| line.and_then(|line| line.texts.get(column)).filter(|text| !text.is_empty()));
+        let name = name.map_or_else(
+            || format!("column {}", column + 1),
+            |name| name.trim_start_matches(['\'', '#']).trim().to_owned(),
+        );
+        let heading = unit.map_or_else(|| name.clone(), |unit| format!("{name} ({})", bare(unit)));
+        let (stem, unit) = split_heading(&heading);
+        let numbered =
+            (2..).map(|count| format!("{stem} {count}{}", unit.map(|unit| format!(" ({unit})")).unwrap_or_default()));
+        headings.extend([heading.clone()].into_iter().chain(numbered).find(|heading| !headings.contains(heading)));
+    }
+    headings
+}
+
+impl Table {
+    pub fn from_bytes(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(Error::new(
+                file,
+                format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20),
+            ));
+        }
+        // Spreadsheets on Windows save ° and ² in their own code page.
+        let text = decode_text(bytes).unwrap_or_else(|| bytes.iter().map(|&byte| char::from(byte)).collect());
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let found = SEPARATORS
+            .into_iter()
+            .map(|separator| lines(&text, separator))
+            .find_map(|lines| Some((lines.iter().position(Line::is_data)?, lines)));
+        let (first, lines) = found.ok_or_else(|| {
+            Error::new(file, "no row has two numbers with a comma, a semicolon or a tab between them")
+        })?;
+        let first = first - lines[..first].iter().rev().take_while(|line| line.begins_with_number()).count();
+        if let Some(line) = lines.iter().find(|line| line.texts.len() > limits::COLUMNS) {
+            return Err(Error::new(
+                &format!("{file}:{}", line.number),
+                format!("the row has more cells than the limit of {}", limits::COLUMNS),
+            ));
+        }
+        let headings = headings(&lines[..first], lines[first].texts.len());
+
+        let row = |line: &Line| {
+            let count = line.texts.iter().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1);
+            if count > headings.len() {
+                let cause = format!(
+                    "the row has {count} cells and the heading has {}; if its decimals take commas, save it with semicolons or tabs",
+                    headings.len()
+                );
+                return Err(Error::new(&format!("{file}:{}", line.number), cause));
+            }
+            Ok(Row { line: line.number, cells: line.texts.iter().map(|text| Cell::read(text)).collect() })
+        };
+        let data = lines[first..].iter().filter(|line| !line.texts[0].starts_with(['#', '`']) || line.is_data());
+        Ok(Self { file: file.to_owned(), rows: data.map(row).collect::<Result<_, _>>()?, headings })
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds values that meet a scene's expectations, or that best fit a measurement.
+
+mod search;
+
+use std::sync::{Arc, Mutex};
+
+use super::{Finding, Measured, Progress, Runner};
+use crate::scene::{Contents, Error, Scene, Varied, limits};
+use search::Trial;
+
+pub enum Goal {
+    Expectations,
+    Fit(Vec<Measured>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub values: Vec<f64>,
+    /// The root of the mean square miss, in the probes' own units.
+    pub residual: f64,
+    /// The expectations that still fail.
+    pub failures: Vec<Finding>,
+}
+
+/// How a run differs from the goal.
+struct Misses {
+    raw: Vec<f64>,
+    /// Each over its own scale, so that they can be added up.
+    scaled: Vec<f64>,
+    failures: Vec<Finding>,
+}
+
+/// Recorded expectations pin today's values, so they count only if there are no others.
+fn with_aims_only(scene: &Scene) -> Scene {
+    let is_aim = |expectation: &crate::scene::Expectation| !expectation.is_recorded;
+    if scene.0.expectations.iter().all(is_aim) || !scene.0.expectations.iter().any(is_aim) {
+        return scene.clone();
+    }
+    let mut contents = Contents::clone(&scene.0);
+    contents.expectations.retain(is_aim);
+    Scene(Arc::new(contents))
+}
+
+fn misses_of_expectations(scene: &Scene, progress: &Progress) -> Result<Misses, Error> {
+    let report = with_aims_only(scene).check_until(&|| progress.is_cancelled())?;
+    let mut misses = Misses { raw: Vec::new(), scaled: Vec::new(), failures: Vec::new() };
+    for finding in report.findings() {
+        let never = || Error::new(scene.0.document.name(), format!("{}: the event never comes", finding.subject()));
+        let (miss, size) = (finding.found().ok_or_else(never)? - finding.expected(), finding.expected().abs().max(1.0));
+        let (raw, scaled) = match finding.tolerance() {
+            Some(within) => (miss, miss / within.max(1e-12 * size)),
+            None if finding.passed() => (0.0, 0.0),
+            // A bound is aimed a hair beyond, so that reaching it passes.
+            None => (miss, miss / (1e-6 * size) + 1e-3_f64.copysign(miss)),
+        };
+        misses.raw.push(raw);
+        misses.scaled.push(scaled);
+        misses.failures.extend((!finding.passed()).then(|| finding.clone()));
+    }
+    Ok(misses)
+}
+
+fn misses_of_fit(scene: &Scene, columns: &[Measured], progress: &Progress) -> Result<Misses, Error> {
+    let points = columns.iter().flat_map(|column| {
+        let spread = column.spread();
+        column.points.iter().map(move |point| (*point, column.probe, spread))
+    });
+    let mut points: Vec<_> = points.collect();
+    points.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    let (mut runner, mut misses) =
+        (Runner::new(scene)?, Misses { raw: Vec::new(), scaled: Vec::new(), failures: Vec::new() });
+    for row in points.chunk_by(|a, b| a.0.x == b.0.x) {
+        let state = runner.state_when(crate::scene::When::At(row[0].0.x), &|| progress.is_cancelled())?;
+        let state = state.ok_or_else(|| Error::new(scene.0.document.name(), "cancelled"))?;
+        for (point, probe, spread) in row {
+            let miss = runner.sample(&state).read(*probe) - point.y;
+            misses.raw.push(miss);
+            misses.scaled.push(miss / spread);
+        }
+    }
+    Ok(misses)
+}
+
+impl Goal {
+    fn misses(&self, scene: &Scene, progress: &Progress) -> Result<Misses, Error> {
+        progress.count_run();
+        match self {
+            Self::Expectations => misses_of_expectations(scene, progress),
+            Self::Fit(columns) => misses_of_fit(scene, columns, progress),
+        }
+    }
+
+    /// Refuses a search that could not mean anything.
+    fn check(&self, scene: &Scene, varied: &[Varied]) -> Result<(), Error> {
+        scene.check_keys(varied)?;
+        let cause = match self {
+            _ if varied.is_empty() => "there is nothing to vary".into(),
+            _ if varied.len() > limits::UNKNOWNS => format!("at most {} values can be solved for", limits::UNKNOWNS),
+            Self::Expectations if scene.0.expectations.is_empty() => {
+                "the scene has no expectations to meet; add an [[expect]]".into()
+            }
+            Self::Fit(columns) if columns.iter().all(|column| column.points.is_empty()) => {
+                "the measurement has no values from time 0 on".into()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(scene.0.document.name(), cause))
+    }
+
+    /// The best values found, which may still fail. Values that make the scene invalid are steered
+    /// round; if all of them do, the inner error is the first such value's.
+    pub fn solve(
+        &self,
+        scene: &Scene,
+        varied: &[Varied],
+        progress: &Progress,
+    ) -> Result<Result<Solution, Error>, Error> {
+        self.check(scene, varied)?;
+        let values_at = |place: &[f64]| -> Vec<f64> {
+            varied.iter().zip(place).map(|(varied, &share)| varied.from + (varied.to - varied.from) * share).collect()
+        };
+        let misses_at = |place: &[f64]| self.misses(&scene.with_values(varied, &values_at(place))?, progress);
+        let obstacle = Mutex::new(None::<(Vec<f64>, Error)>);
+        let trial = |place: &[f64]| match (!progress.is_cancelled()).then(|| misses_at(place))? {
+            Ok(Misses { scaled, failures, .. }) => {
+                let is_enough = matches!(self, Self::Expectations) && failures.is_empty();
+                Some(Trial { place: place.to_vec(), misses: scaled, is_enough })
+            }
+            Err(error) => {
+                let mut first = obstacle.lock().ok()?;
+                if first.as_ref().is_none_or(|(earlier, _)| place < &earlier[..]) {
+                    *first = Some((place.to_vec(), error));
+                }
+                None
+            }
+        };
+        let Some(best) = search::best(varied.len(), &trial) else {
+            let first = obstacle.into_inner().ok().flatten().map(|(_, error)| error);
+            return Ok(Err(first.unwrap_or_else(|| Error::new(scene.0.document.name(), "cancelled"))));
+        };
+        Ok(misses_at(&best.place).map(|Misses { raw, failures, .. }| Solution {
+            values: values_at(&best.place),
+            residual: (raw.iter().map(|miss| miss * miss).sum::<f64>() / raw.len() as f64).sqrt(),
+            failures,
+        }))
+    }
+}

@@ -1,0 +1,203 @@
+//! A run as a picture file: PNG, SVG or an animated GIF.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::animation::Animation;
+use super::{Camera, Palette, Pen, Picture, Sheet, framing, panes, path_curves, raster, svg};
+use crate::geometry::{Bounds, Vec2};
+use crate::lab::{Cursor, InputLog, Recording, Runner, files, state_at};
+use crate::physics::{Inputs, State};
+use crate::scene::{Error, Scene, limits};
+
+/// A GIF shows each frame for this many hundredths of a second, and the last for the other.
+const FRAME_DELAY: u16 = 4;
+const LAST_DELAY: u16 = 80;
+
+/// Frames that are drawn at once, and that the palette is taken from.
+const BATCH: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Png,
+    Svg,
+    Gif,
+}
+
+impl Format {
+    pub const ALL: [Self; 3] = [Self::Png, Self::Svg, Self::Gif];
+
+    pub fn extension(self) -> &'static str {
+        ["png", "svg", "gif"][self as usize]
+    }
+
+    fn of(path: &Path) -> Result<Self, Error> {
+        let found = Self::ALL
+            .into_iter()
+            .find(|format| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())));
+        found.ok_or_else(|| Error::new(&path.display().to_string(), "a picture's name must end in .png, .svg or .gif"))
+    }
+}
+
+#[derive(Clone)]
+pub struct Shot {
+    pub scene: Scene,
+    pub inputs: Arc<InputLog>,
+    /// In pixels.
+    pub size: Vec2,
+    /// The part of the world to show, if not the scene's own view.
+    pub window: Option<Bounds>,
+    pub palette: &'static Palette,
+    /// The instant of a still picture, or the end of an animation.
+    pub cursor: Cursor,
+    /// The time between the earlier places that are left showing.
+    pub strobe: Option<f64>,
+    /// Of an animation: seconds of the run in each second.
+    pub speed: f64,
+    /// The body whose free-body diagram is shown.
+    pub selected: Option<usize>,
+}
+
+/// One model's run.
+struct Take {
+    recording: Recording,
+    strobes: Vec<State>,
+    runner: Runner,
+}
+
+/// Each take at one instant.
+type Moment = Vec<(State, Inputs)>;
+
+impl Take {
+    fn new(shot: &Shot, scene: &Scene) -> Result<Self, Error> {
+        let recording = Recording::whole(scene, &path_curves(&scene.0).collect::<Vec<_>>(), shot.inputs.clone());
+        let mut runner = Runner::new(scene)?;
+        let times = shot.strobe.into_iter().flat_map(|interval| (0..).map(move |count| f64::from(count) * interval));
+        let strobes = times
+            .take_while(|&time| time < shot.cursor.time() * (1.0 - 1e-12))
+            .map(|time| state_at(&mut runner, &shot.inputs, Cursor::Time(time)));
+        Ok(Self { recording, strobes: strobes.collect::<Result<_, _>>()?, runner: Runner::new(scene)? })
+    }
+}
+
+impl Shot {
+    fn frame_times(&self) -> impl Iterator<Item = Cursor> + '_ {
+        let times = (0..).map(|frame| f64::from(frame) * self.speed * f64::from(FRAME_DELAY) / 100.0);
+        times.take_while(|&time| time < self.cursor.time()).map(Cursor::Time).chain([self.cursor])
+    }
+
+    fn check_limits(&self, format: Format) -> Result<(), Error> {
+        let strobes = self.strobe.map_or(0.0, |interval| self.cursor.time() / interval);
+        let cause = if self.size.min() < 16.0 || self.size.max() > limits::PICTURE_SIDE {
+            format!("a picture's sides must be from 16 to {} pixels", limits::PICTURE_SIDE)
+        } else if strobes > limits::STROBES || strobes * self.scene.0.bodies.len() as f64 > limits::STROBED_BODIES {
+            format!(
+                "the limit is {} strobes, and {:e} bodies in all of them; lengthen the time between them",
+                limits::STROBES,
+                limits::STROBED_BODIES
+            )
+        } else if format == Format::Gif && self.frame_times().nth(limits::FRAMES).is_some() {
+            format!(
+                "the animation has more frames than the limit of {}; end it sooner or play it faster",
+                limits::FRAMES
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(self.scene.0.document.name(), cause))
+    }
+
+    fn sheet(&self, takes: &[Take], moment: &Moment, window: Bounds) -> Sheet {
+        let (scene, mut sheet) =
+            (&self.scene.0, Sheet { size: self.size, paper: self.palette.paper, panes: Vec::new() });
+        // A strobe picture has ghosts of its own.
+        let view = crate::scene::View { ghosts: scene.view.ghosts && self.strobe.is_none(), ..scene.view.clone() };
+        for (pane, (take, (state, inputs))) in panes(self.size, scene).into_iter().zip(takes.iter().zip(moment)) {
+            let mut camera = Camera { centre: Vec2::zeros(), scale: 1.0, size: pane.size() };
+            camera.fit(window);
+            camera.centre = view.follow.map_or(camera.centre, |body| state.frames[body].position);
+            let (mut picture, own) = (Picture::new(camera, self.palette), &take.recording.scene.0);
+            picture.backdrop(scene);
+            picture.strobes(own, take.strobes.iter().take_while(|strobe| strobe.time < state.time));
+            picture.moment(own, &view, &take.recording, state, inputs, self.selected);
+            if takes.len() > 1 {
+                picture.title(own);
+            }
+            for (rival, (state, _)) in takes.iter().zip(moment).skip(1).filter(|_| view.compares_as_ghosts) {
+                picture.rival(&rival.recording, state, state.time);
+            }
+            if pane.min != Vec2::zeros() {
+                let corners = [Vec2::y() * pane.size().y, Vec2::zeros(), Vec2::x() * pane.size().x];
+                picture.line(
+                    corners[usize::from(pane.min.x == 0.0)..3 - usize::from(pane.min.y == 0.0)].iter().copied(),
+                    Pen::new(self.palette.muted, 2.0),
+                );
+            }
+            sheet.panes.push((pane, picture.into_figures().collect()));
+        }
+        sheet
+    }
+
+    fn moment(&self, takes: &mut [Take], cursor: Cursor) -> Result<Moment, Error> {
+        let of_take = |(index, take): (usize, &mut Take)| {
+            // An event belongs to the scene's own run.
+            let state = state_at(
+                &mut take.runner,
+                &self.inputs,
+                if index == 0 { cursor } else { Cursor::Time(cursor.time()) },
+            )?;
+            Ok((state, take.runner.inputs.clone()))
+        };
+        takes.iter_mut().enumerate().map(of_take).collect()
+    }
+
+    /// The format goes by the file's name.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let (format, failed) = (Format::of(path)?, |error: std::io::Error| files::cannot_save(path, &error));
+        self.check_limits(format)?;
+        let mut file = files::Replacement::begin(path).map_err(failed)?;
+        let variants = [self.scene.0.variant()].into_iter().chain(self.scene.0.rivals());
+        let mut takes: Vec<Take> =
+            variants.map(|variant| Take::new(self, &self.scene.under(variant))).collect::<Result<_, _>>()?;
+        let window = self.window.unwrap_or_else(|| framing::of_run(&takes[0].recording, self.cursor.time()));
+        let draw = |takes: &[Take], moments: &[Moment]| -> Vec<tiny_skia::Pixmap> {
+            moments.par_iter().filter_map(|moment| raster::of_sheet(&self.sheet(takes, moment, window))).collect()
+        };
+
+        let cursors: Vec<Cursor> = if format == Format::Gif { self.frame_times().collect() } else { vec![self.cursor] };
+        let samples =
+            cursors.iter().step_by(cursors.len().div_ceil(BATCH)).map(|&cursor| self.moment(&mut takes, cursor));
+        let samples: Vec<Moment> = samples.collect::<Result<_, _>>()?;
+        match format {
+            Format::Svg => {
+                file.write_all(svg::of_sheet(&self.sheet(&takes, &samples[0], window)).as_bytes()).map_err(failed)?
+            }
+            Format::Png => file
+                .write_all(
+                    &draw(&takes, &samples)[0].encode_png().map_err(|error| failed(std::io::Error::other(error)))?,
+                )
+                .map_err(failed)?,
+            Format::Gif => {
+                let mut animation =
+                    Animation::new(std::io::BufWriter::new(&mut file), &draw(&takes, &samples)).map_err(failed)?;
+                takes
+                    .iter_mut()
+                    .try_for_each(|take| Runner::new(&take.recording.scene).map(|runner| take.runner = runner))?;
+                for batch in cursors.chunks(BATCH) {
+                    let moments: Vec<Moment> =
+                        batch.iter().map(|&cursor| self.moment(&mut takes, cursor)).collect::<Result<_, _>>()?;
+                    for (frame, &cursor) in draw(&takes, &moments).iter().zip(batch) {
+                        animation
+                            .add(frame, if cursor == self.cursor { LAST_DELAY } else { FRAME_DELAY })
+                            .map_err(failed)?;
+                    }
+                }
+                animation.finish().and_then(|mut out| out.flush()).map_err(failed)?;
+            }
+        }
+        file.finish().map_err(failed)
+    }
+}

@@ -1,0 +1,107 @@
+//! Fitting measurements, in the forms that people have them.
+
+use crate::program::{pivotlab, saved};
+
+const G: f64 = 9.81;
+
+const LAB: &str = "parameters = { mu = 0.5, e = 0.5 }\nworld.duration = 3\nmaterials.default = { static_friction = 'mu', restitution = 'e' }\nbodies = [
+    { name = 'floor', shape = 'plane' },
+    { name = 'crate', shape = 'box', size = [1, 0.2], position = [0, 0.1], velocity = [4, 0] },
+    { name = 'ball', shape = 'sphere', radius = 0.1, position = [-2, 1.6] }]";
+
+fn slide(mu: f64, time: f64) -> f64 {
+    let time = time.min(4.0 / (mu * G));
+    4.0 * time - 0.5 * mu * G * time * time
+}
+
+fn bounce(e: f64, time: f64) -> f64 {
+    let (mut speed, mut since) = ((3.0 * G).sqrt(), time + (3.0 / G).sqrt());
+    while since > 2.0 * speed / G && speed > 1e-3 {
+        (since, speed) = (since - 2.0 * speed / G, e * speed);
+    }
+    0.1 + (speed * since - 0.5 * G * since * since).max(0.0)
+}
+
+#[test]
+fn friction_and_restitution_are_recovered_from_noisy_data() {
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(7));
+    for (mu, e) in [(0.23, 0.81), (0.61, 0.44)] {
+        let mut noise = || 0.02 * ((0..12).map(|_| random.f64()).sum::<f64>() - 6.0);
+        let row = |frame: u32| {
+            let time = f64::from(frame) / 30.0;
+            format!("{time},{},{}\n", slide(mu, time) + noise(), bounce(e, time) + noise())
+        };
+        let data = saved(&folder, "lab.csv", format!("t,far,high\n{}", (0..80).map(row).collect::<String>()));
+        let (scene, columns) =
+            (saved(&folder, "lab.toml", LAB), ["--column", "far=crate.x", "--column", "high=ball.y"]);
+        let ran = pivotlab(
+            &[
+                &[
+                    "solve",
+                    &scene,
+                    "--data",
+                    &data,
+                    "--vary",
+                    "parameters.mu=0.05:1",
+                    "--vary",
+                    "parameters.e=0:1",
+                    "--format",
+                    "json",
+                ],
+                &columns[..],
+            ]
+            .concat(),
+        );
+        for (key, truth) in [("parameters.mu", mu), ("parameters.e", e)] {
+            assert!((ran.json()["values"][key].as_f64().unwrap() / truth - 1.0).abs() < 0.02, "{}", ran.out);
+        }
+        assert!((0.015..0.025).contains(&ran.json()["residual"].as_f64().unwrap()), "what is left is the noise");
+    }
+}
+
+fn fit(bytes: impl AsRef<[u8]>, flags: &[&str]) -> crate::program::Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let data = saved(&folder, "data.csv", bytes);
+    pivotlab(&[&["solve", "scenes/stop-on-the-mark.toml", "--data", &data, "--format", "json"], flags].concat())
+}
+
+#[test]
+fn every_usual_form_gives_the_same_fit() {
+    // x = 5 t − μ g t² / 2, with μ = 0.4.
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let forms: [(Vec<u8>, &[&str]); 11] = [
+("t,x,note\n0.1,,lost\n0.5,2.0095,\n1,3.038,\n".into(), &[]),
+        ("mass A\nt\tx\tv_{x}\n0.000000E0\t0.000000E0\t\n5.000000E-1\t2.009500E0\t3.038\n1.000000E0\t3.038000E0\tNaN\n".into(), &[]),
+        ("\"Time (s)\",\"Position x (m)\"\r\n5.0E-1,2.0095E0\r\n1.0E0,3.038E0\r\n".into(), &["--column", "position x=crate.x"]),
+        ("sep=;\nVersuch 3;;\n;;\nZeit [ms];x [cm];Notiz\n500;200,95;gut\n750;;\n1000;303,8;\n;;\n".into(), &[]),
+        ("t,x\n\"0,5\",\"2,0095\"\n\"1\",\"3,038\"\n".into(), &[]),
+        ("t\tx\ns\tmm\n1,0\t3038\n0,5\t2009,5".into(), &[]),
+        (utf16("t / s\tx / m\r\n0.5\t2.0095\r\n1\t3.038\r\n"), &[]),
+        (b"t;a (m/s\xb2)\r0,5;-3,924\r1;-3,924\r".to_vec(), &["--column", "a=crate.ax"]),
+        ("0.5,2.0095\n1,3.038\n".into(), &["--column", "column 1=time", "--column", "column 2=crate.x"]),
+        ("# made by hand\ntime,crate.x\n11.9,7\n12.5,2.0095\n13,3.038\n".into(), &["--start", "12"]),
+        (",A,B\nt,x,x\n0.5,9,2.0095\n1,9,3.038\n".into(), &["--column", "x 2=crate.x"]),
+    ];
+    for (bytes, flags) in forms {
+        let found = fit(&bytes, flags).json()["values"]["parameters.mu"].as_f64().unwrap();
+        assert!((found - 0.4).abs() < 1e-8, "{found} from {}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
+    let cases = [
+        ("t,x\n0,5,2,0095\n", "data.csv:2: the row has 4 cells"),
+        ("t;x\n1;2\n\n2;1.234,5\n", "data.csv:4: column `x`: `1.234,5` is not a number"),
+        ("t\tx\n1\t2.5\n2\t1,234\n", "both decimal points and decimal commas"),
+        ("t,x (kg)\n1,2\n", "measures a mass"),
+        ("t,x (px)\n1,2\n", "`px` is not a known unit"),
+        ("frame,x\n1,2\n", "no column is mapped to `time`"),
+        ("t,x\n500,2\n", "far past"),
+        ("just words\n", "no row has two numbers"),
+    ];
+    for (text, message) in cases {
+        let ran = fit(text, &[]);
+        assert!(ran.code == 2 && ran.err.contains(message), "{text}: {}", ran.err);
+    }
+}
