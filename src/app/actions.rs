@@ -6,15 +6,15 @@ use super::inspector::Tab;
 use super::status::Notice;
 use super::{App, Picked};
 use crate::edit::tools::Tool;
-use crate::edit::{Edit, Item, clipboard, fields, naming, placing, snap};
+use crate::edit::{Edit, Item, clipboard, fields, joints, naming, placing, snap};
 use crate::geometry::Vec2;
 use crate::physics::{self, EventKind};
-use crate::scene::{BodyProbe, Probe, Scene, SceneProbe, Section, Value, keys};
+use crate::scene::{BodyProbe, JointProbe, Probe, Scene, SceneProbe, Section, Value, keys};
 
 impl App {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
-        let has_shapes = self.session.selection.iter().any(|item| matches!(item, Item::Body(_) | Item::Mark(_)));
+        let has_shapes = self.session.selection.iter().any(Item::is_drawn);
         match command {
             Undo => self.session.undo_label().is_some(),
             Redo => self.session.redo_label().is_some(),
@@ -82,7 +82,11 @@ impl App {
             Duplicate => self.edit("duplicate", |scene| clipboard::paste(scene, &clipboard::copy(scene, &selection)?)),
             Delete => self.edit("delete", |scene| Ok(Edit::selecting(naming::delete(scene, &selection)?, Vec::new()))),
             SelectAll => self.select(
-                (0..scene.0.bodies.len()).map(Item::Body).chain((0..scene.0.marks.len()).map(Item::Mark)).collect(),
+                (0..scene.0.bodies.len())
+                    .map(Item::Body)
+                    .chain((0..scene.0.world.joints.len()).map(Item::Joint))
+                    .chain((0..scene.0.marks.len()).map(Item::Mark))
+                    .collect(),
             ),
             Deselect if self.is_picking_check => self.is_picking_check = false,
             Deselect if self.help.shows_shortcuts => self.help.shows_shortcuts = false,
@@ -161,7 +165,11 @@ impl App {
             StartFromHere => {
                 let frames = self.playback.frames(&scene);
                 self.edit("new start", |scene| {
-                    placing::place(scene, &scene.0.moving_bodies().map(|body| (body, frames[body])).collect::<Vec<_>>())
+                    let movers = (0..frames.len()).filter(|&body| !scene.0.world.bodies[body].is_fixed());
+                    placing::place(
+                        &scene.edited(|editor| joints::fix_lengths(editor, &scene.0))?,
+                        &movers.map(|body| (body, frames[body])).collect::<Vec<_>>(),
+                    )
                 });
                 self.scrub_to(0.0);
             }
@@ -179,6 +187,7 @@ impl App {
             Solve | Fit => self.start_solve(command == Fit),
             AddPlot => self.add_plot(self.likely_probe(&scene)),
             AddCheck => self.check_at_cursor(self.likely_probe(&scene)),
+            Gallery => self.gallery = Some(Default::default()),
             Search => self.help.search = Some(Default::default()),
             Shortcuts => self.help.shows_shortcuts ^= true,
         }
@@ -218,6 +227,11 @@ impl App {
     }
 
     fn likely_probe(&self, scene: &Scene) -> Probe {
+        if let [Item::Joint(joint)] = self.session.selection[..]
+            && scene.0.names.joint(joint).is_some()
+        {
+            return Probe::Joint(joint, JointProbe::Force);
+        }
         let body = self.session.selected_bodies().first().copied().or_else(|| scene.0.moving_bodies().next());
         body.map_or(Probe::Scene(SceneProbe::Mechanical), |body| Probe::Body(body, BodyProbe::Y))
     }

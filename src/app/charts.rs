@@ -3,7 +3,7 @@
 use super::playback::translated;
 use crate::geometry::{Bounds, Vec2};
 use crate::lab::{Curve, Recording, Trace};
-use crate::physics::Body;
+use crate::physics::{Body, JointKind};
 use crate::picture::{Palette, Stroke};
 use crate::scene::{BodyProbe, Color, Contents, Probe, Scene, SceneProbe, Theory, Variant, keys};
 
@@ -97,13 +97,26 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
             ("total", SceneProbe::Total, palette.ink),
         ];
         let any = |test: fn(&Body) -> bool| scene.world.bodies.iter().any(test);
-        let has_work = any(|body| !body.forces.is_empty() || body.surface_speed != 0.0 || body.material.kick > 0.0);
+        let springs = || {
+            scene.world.joints.iter().filter_map(|joint| {
+                if let JointKind::Spring { damping, .. } = joint.kind { Some(damping) } else { None }
+            })
+        };
+        let elastic = springs().next().map(|_| ("elastic", SceneProbe::Elastic, palette.muted));
+        let has_work = scene.world.joints.iter().any(|joint| joint.motor().is_some())
+            || any(|body| {
+                body.drive.is_some() || !body.forces.is_empty() || body.surface_speed != 0.0 || body.material.kick > 0.0
+            });
         let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[1]));
-        let damping = any(|body| body.damping.max() > 0.0).then_some(("damping", SceneProbe::Damping, palette.hues[4]));
+        let damping = (any(|body| body.damping.max() > 0.0) || springs().any(|damping| damping > 0.0)).then_some((
+            "damping",
+            SceneProbe::Damping,
+            palette.hues[4],
+        ));
         // The whole ledger, several times over, could not be read.
         let entries = match scene.rivals().next() {
             Some(_) => vec![("mechanical", SceneProbe::Mechanical, palette.ink)],
-            None => entries.into_iter().chain(damping).chain(work).collect(),
+            None => entries.into_iter().chain(elastic).chain(damping).chain(work).collect(),
         };
         let series =
             entries.into_iter().map(|(name, probe, color)| Series::new(name.into(), Probe::Scene(probe), color));

@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::inspector::Tab;
-use crate::edit::tools::Tool;
+use crate::edit::tools::{JointTool, Tool};
 use crate::physics::EventKind;
 use crate::scene::{MarkKind, Variant, keys};
 
@@ -82,6 +82,7 @@ pub enum Command {
     AddCheck,
     Search,
     Shortcuts,
+    Gallery,
     Example(usize),
 }
 
@@ -97,10 +98,19 @@ pub struct Menu {
 }
 
 /// In groups, as the tool bar has them.
-pub const TOOLS: [&[Tool]; 4] = [
+pub const TOOLS: [&[Tool]; 5] = [
     &[Tool::Select, Tool::Pan],
-    &[Tool::Box, Tool::Sphere, Tool::Force],
+    &[Tool::Box, Tool::Sphere, Tool::Polygon, Tool::Force],
     &[Tool::Plane, Tool::Segment, Tool::Curve, Tool::Belt, Tool::Trampoline],
+    &[
+        Tool::Joint(JointTool::Pin),
+        Tool::Joint(JointTool::Motor),
+        Tool::Joint(JointTool::Rope),
+        Tool::Joint(JointTool::Spring),
+        Tool::Joint(JointTool::Rod),
+        Tool::Joint(JointTool::Slider),
+        Tool::Joint(JointTool::Weld),
+    ],
     &[
         Tool::Mark(MarkKind::Ruler),
         Tool::Mark(MarkKind::Protractor),
@@ -176,7 +186,7 @@ pub fn menus() -> Vec<Menu> {
         Menu { title: "Edit", groups: edit },
         Menu { title: "View", groups: view },
         Menu { title: "Run", groups: run },
-        Menu { title: "Examples", groups: topics.collect() },
+        Menu { title: "Examples", groups: [group(&[Gallery])].into_iter().chain(topics).collect() },
         Menu { title: "Help", groups: vec![group(&[Search, Shortcuts])] },
     ]
 }
@@ -233,6 +243,15 @@ impl Command {
             Self::Use(Tool::Plane) => ("Plane tool", plain(Key::P)),
             Self::Use(Tool::Box) => ("Box tool", plain(Key::B)),
             Self::Use(Tool::Sphere) => ("Sphere tool", plain(Key::S)),
+            Self::Use(Tool::Polygon) => ("Polygon tool", plain(Key::Y)),
+            Self::Use(Tool::Joint(JointTool::Pin)) => ("Pin tool", plain(Key::J)),
+            Self::Use(Tool::Joint(JointTool::Motor)) => ("Motor tool", shift(Key::J)),
+            Self::Use(Tool::Joint(JointTool::Rope)) => ("Rope tool", plain(Key::U)),
+            Self::Use(Tool::Joint(JointTool::Spring)) => ("Spring tool", plain(Key::Z)),
+            Self::Use(Tool::Joint(JointTool::Rod)) => ("Rod tool", shift(Key::R)),
+            Self::Use(Tool::Joint(JointTool::Slider)) => ("Slider tool", shift(Key::S)),
+            Self::Use(Tool::Joint(JointTool::Weld)) => ("Weld tool", plain(Key::W)),
+            Self::Gallery => ("Browse the examples…", control(Key::G)),
             Self::Use(Tool::Segment) => ("Segment tool", plain(Key::G)),
             Self::Use(Tool::Curve) => ("Curve tool", plain(Key::C)),
             Self::Use(Tool::Belt) => ("Belt tool", shift(Key::B)),

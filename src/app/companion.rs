@@ -17,9 +17,8 @@ pub fn predict(context: &egui::Context, scene: &Scene, curves: &[Curve], inputs:
 
 /// A snapshot's latest state, if its bodies are those of `scene`.
 pub fn still_of<'a>(snapshot: &'a Snapshot, scene: &Scene) -> Option<&'a Arc<Still>> {
-    let is_alike = |still: &&Arc<Still>| {
-        Arc::ptr_eq(&still.scene.0, &scene.0) || still.scene.0.names.iter().eq(scene.0.names.iter())
-    };
+    let is_alike =
+        |still: &&Arc<Still>| Arc::ptr_eq(&still.scene.0, &scene.0) || still.scene.0.names.is_like(&scene.0.names);
     snapshot.still.as_ref().filter(is_alike)
 }
 

@@ -35,7 +35,16 @@ pub const EXAMPLES: &[Example] = &[
     example!("Impacts", "three-stages"),
     example!("Impacts", "newtons-cradle"),
     example!("Impacts", "dominoes"),
-    example!("Stacks", "overhang"),
+    example!("Ropes and springs", "atwood"),
+    example!("Ropes and springs", "dragged-crate"),
+    example!("Ropes and springs", "ballistic-pendulum"),
+    example!("Ropes and springs", "double-pendulum"),
+    example!("Ropes and springs", "stick-slip"),
+    example!("Driven bodies and motors", "tablecloth"),
+    example!("Driven bodies and motors", "earthquake"),
+    example!("Driven bodies and motors", "motor-car"),
+    example!("Stacks and wedges", "overhang"),
+    example!("Stacks and wedges", "wedge"),
     example!("Surfaces", "three-balls"),
     example!("Surfaces", "two-ramps"),
     example!("Surfaces", "quartic-hills"),
@@ -49,6 +58,10 @@ pub const EXAMPLES: &[Example] = &[
 ];
 
 impl Example {
+    pub fn read(&self) -> Result<Scene, crate::Error> {
+        Document::new(self.file, &self.text.replace("\r\n", "\n")).read()
+    }
+
     pub fn title(&self) -> &'static str {
         self.text.lines().find_map(|line| line.strip_prefix("title = \"")?.strip_suffix('"')).unwrap_or(self.file)
     }
@@ -62,7 +75,7 @@ pub fn blank() -> Scene {
 
 impl App {
     pub(super) fn show_example(&mut self, example: &Example) {
-        match Document::new(example.file, &example.text.replace("\r\n", "\n")).read() {
+        match example.read() {
             Ok(scene) => {
                 self.show_scene(scene, None);
                 (self.playback.is_playing, self.playback.is_looping) = (true, true);

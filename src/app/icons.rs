@@ -4,7 +4,7 @@ use egui::{Button, Color32, Painter, Pos2, Response, Shape, Stroke, Ui, vec2};
 
 use super::App;
 use super::command::Command;
-use crate::edit::tools::Tool;
+use crate::edit::tools::{JointTool, Tool};
 use crate::scene::MarkKind;
 
 /// Draws on a grid from -8 to 8, with y down.
@@ -48,6 +48,50 @@ impl Sketcher<'_> {
         self.line(&angles.map(|angle| [x + radius * angle.cos(), y - radius * angle.sin()]).collect::<Vec<_>>())
     }
 
+    fn joint(&self, tool: JointTool) -> &Self {
+        match tool {
+            JointTool::Pin => self
+                .arc([0.0, -3.0], 4.0, 0.0, 360.0)
+                .line(&[[-2.5, 0.5], [-5.5, 7.0]])
+                .line(&[[2.5, 0.5], [5.5, 7.0]])
+                .line(&[[-8.0, 7.0], [8.0, 7.0]]),
+            JointTool::Motor => {
+                self.arc([0.0, 0.0], 7.0, 50.0, 350.0).solid(&[[8.5, -2.0], [2.5, -3.0], [7.0, -8.5]]).dot([0.0, 0.0])
+            }
+            JointTool::Weld => self
+                .outline(&[[-5.0, -5.0], [5.0, -5.0], [5.0, 5.0], [-5.0, 5.0]])
+                .line(&[[-5.0, -5.0], [5.0, 5.0]])
+                .line(&[[-5.0, 5.0], [5.0, -5.0]]),
+            JointTool::Slider => self.line(&[[-9.0, -4.0], [9.0, -4.0]]).line(&[[-9.0, 4.0], [9.0, 4.0]]).solid(&[
+                [-4.0, -2.0],
+                [4.0, -2.0],
+                [4.0, 2.0],
+                [-4.0, 2.0],
+            ]),
+            JointTool::Rod => self
+                .arc([-5.5, 5.5], 2.5, 0.0, 360.0)
+                .arc([5.5, -5.5], 2.5, 0.0, 360.0)
+                .line(&[[-3.5, 3.5], [3.5, -3.5]]),
+            JointTool::Rope => self
+                .arc([0.0, -4.0], 4.5, 0.0, 360.0)
+                .line(&[[-4.5, -4.0], [-4.5, 7.0]])
+                .line(&[[4.5, -4.0], [4.5, 4.0]])
+                .dot([-4.5, 7.0])
+                .dot([4.5, 4.0]),
+            JointTool::Spring => self.line(&[
+                [-9.0, 0.0],
+                [-6.5, 0.0],
+                [-5.0, -5.0],
+                [-2.0, 5.0],
+                [0.5, -5.0],
+                [3.5, 5.0],
+                [5.5, -1.0],
+                [6.0, 0.0],
+                [9.0, 0.0],
+            ]),
+        }
+    }
+
     fn tool(&self, tool: Tool) -> &Self {
         match tool {
             Tool::Select => self.outline(&[[-5.0, -8.0], [6.0, 2.0], [0.5, 2.5], [-2.0, 8.0], [-5.0, 6.0]]),
@@ -66,6 +110,8 @@ impl Sketcher<'_> {
             }),
             Tool::Box => self.outline(&[[-7.0, -6.0], [7.0, -6.0], [7.0, 6.0], [-7.0, 6.0]]),
             Tool::Sphere => self.arc([0.0, 0.0], 7.0, 0.0, 360.0).line(&[[0.0, 0.0], [7.0, 0.0]]),
+            Tool::Polygon => self.outline(&[[-8.0, 7.0], [-5.0, -5.0], [0.0, -1.0], [6.0, -8.0], [8.0, 7.0]]),
+            Tool::Joint(tool) => self.joint(tool),
             Tool::Segment => {
                 self.line(&[[-8.0, -5.0], [-2.0, 5.0], [8.0, 0.0]]).dot([-8.0, -5.0]).dot([-2.0, 5.0]).dot([8.0, 0.0])
             }

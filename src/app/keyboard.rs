@@ -9,7 +9,12 @@ impl App {
     pub(super) fn read_keys(&mut self) {
         let context = self.context.clone();
         let is_mapping = self.experiments.measurement.as_ref().is_some_and(|measurement| measurement.is_being_mapped);
-        if self.files.is_asking() || is_mapping || self.picture_options.is_some() || self.help.search.is_some() {
+        if self.files.is_asking()
+            || is_mapping
+            || self.gallery.is_some()
+            || self.picture_options.is_some()
+            || self.help.search.is_some()
+        {
             return;
         }
         let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));

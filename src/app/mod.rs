@@ -11,6 +11,7 @@ mod examples;
 mod experiments;
 mod export;
 mod files;
+mod gallery;
 mod help;
 mod icons;
 mod inspector;
@@ -63,6 +64,7 @@ struct App {
     picked: Option<Picked>,
     field_error: Option<inspector::FieldError>,
     help: help::Help,
+    gallery: Option<gallery::Gallery>,
     experiments: experiments::Experiments,
     picture_options: Option<picture_dialog::PictureOptions>,
     /// Whether the next click on a plot or an event makes a check.
@@ -92,6 +94,7 @@ impl App {
             picked: None,
             field_error: None,
             help: help::Help::default(),
+            gallery: None,
             experiments: Default::default(),
             picture_options: None,
             is_picking_check: false,
@@ -167,6 +170,7 @@ impl App {
         self.picture_dialog();
         self.file_questions();
         self.help_windows();
+        self.gallery();
 
         // A slider whose panel went away in mid-drag must not leave its gesture open.
         if self.session.is_in_gesture() && !self.canvas.is_dragging() && !ui.input(|input| input.pointer.any_down()) {

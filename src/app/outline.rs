@@ -9,21 +9,26 @@ impl App {
     pub(super) fn outline(&mut self, ui: &mut Ui) {
         let scene = self.scene();
         let (bodies, colors) = (scene.0.bodies.len(), self.palette.bodies(&scene.0));
+        let joints = scene.0.world.joints.len();
         let height = (0.17 * ui.available_height()).clamp(86.0, 180.0);
         let current = match self.session.selection.last() {
             Some(Item::Body(body)) => Some(1 + body),
-            Some(Item::Mark(mark)) => Some(1 + bodies + mark),
+            Some(Item::Joint(joint)) => Some(1 + bodies + joint),
+            Some(Item::Mark(mark)) => Some(1 + bodies + joints + mark),
             _ => None,
         };
-        log_panel::rows(ui, "outline", 1 + bodies + scene.0.marks.len(), height, current, |ui, row| {
+        log_panel::rows(ui, "outline", 1 + bodies + joints + scene.0.marks.len(), height, current, |ui, row| {
             let (item, text, color) = match row.checked_sub(1) {
                 None => (None, "Scene and world".to_owned(), None),
                 Some(body) if body < bodies => {
                     (Some(Item::Body(body)), scene.0.names.of(body).to_owned(), Some(colors[body]))
                 }
+                Some(index) if index < bodies + joints => {
+                    (Some(Item::Joint(index - bodies)), scene.0.names.of_joint(index - bodies), None)
+                }
                 Some(index) => {
-                    let mark = &scene.0.marks[index - bodies];
-                    (Some(Item::Mark(index - bodies)), format!("{} {}", mark.kind.name(), mark.text), None)
+                    let mark = &scene.0.marks[index - bodies - joints];
+                    (Some(Item::Mark(index - bodies - joints)), format!("{} {}", mark.kind.name(), mark.text), None)
                 }
             };
             let selection = &self.session.selection;
@@ -35,9 +40,8 @@ impl App {
             });
             if response.clicked() {
                 let is_adding = item.is_some() && ui.input(|input| input.modifiers.shift || input.modifiers.command);
-                let kept = selection.iter().copied().filter(|&other| {
-                    is_adding && Some(other) != item && matches!(other, Item::Body(_) | Item::Mark(_))
-                });
+                let kept =
+                    selection.iter().copied().filter(|&other| is_adding && Some(other) != item && other.is_drawn());
                 self.select(kept.chain(item.filter(|_| !(is_adding && is_selected))).collect());
             }
         });

@@ -3,7 +3,7 @@
 use egui::{ScrollArea, Ui};
 
 use crate::physics::BodyPair;
-use crate::scene::{BodyProbe, Contents, PairProbe, Probe, SceneProbe};
+use crate::scene::{BodyProbe, Contents, JointProbe, PairProbe, Probe, SceneProbe};
 
 /// Bodies past this many are left to be typed, or selected first.
 const MOST_BODIES: usize = 16;
@@ -25,7 +25,7 @@ pub fn probe_menu(ui: &mut Ui, scene: &Contents, selected: &[usize]) -> Option<P
         .take(MOST_BODIES)
         .collect();
     bodies.sort_unstable();
-    for &body in bodies.iter().filter(|&&body| scene.world.bodies[body].is_dynamic()) {
+    for &body in bodies.iter().filter(|&&body| !scene.world.bodies[body].is_fixed()) {
         ui.menu_button(scene.names.of(body), |ui| {
             list(ui, &mut BodyProbe::ALL.iter().map(|&probe| (Probe::Body(body, probe), probe.name())));
             ui.separator();
@@ -34,6 +34,13 @@ pub fn probe_menu(ui: &mut Ui, scene: &Contents, selected: &[usize]) -> Option<P
                     PairProbe::ALL.iter().map(|&probe| (Probe::Pair(BodyPair::new(body, other), probe), probe.name()));
                 ui.menu_button(format!("against {}", scene.names.of(other)), |ui| list(ui, &mut probes));
             }
+        });
+    }
+    for (joint, name) in
+        (0..scene.world.joints.len()).filter_map(|joint| Some((joint, scene.names.joint(joint)?))).take(MOST_BODIES)
+    {
+        ui.menu_button(name, |ui| {
+            list(ui, &mut JointProbe::ALL.iter().map(|&probe| (Probe::Joint(joint, probe), probe.name())))
         });
     }
     ui.menu_button("whole scene", |ui| {

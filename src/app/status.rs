@@ -25,6 +25,9 @@ impl App {
     fn hint(&self) -> &'static str {
         match (self.tool, self.canvas.hovered_handle) {
             _ if self.is_picking_check => "Click a point on a plot, or an event, to make it a check. Escape cancels.",
+            (Tool::Joint(_), _) if self.canvas.takes_clicks() => {
+                "Click a body to end on it. For a rope, a click elsewhere is a pulley, and a double click ties it there."
+            }
             _ if self.canvas.takes_clicks() => {
                 "Click for the next point. A double click or Enter ends, and Escape abandons."
             }

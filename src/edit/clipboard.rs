@@ -1,11 +1,14 @@
 //! Copying and pasting, as the text of a small scene, so that it also works between windows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Edit, Item, naming, placing, snap};
 use crate::geometry::{Bounds, Shape, Vec2, perp};
 use crate::physics::overlaps;
-use crate::scene::{Content, Contents, Document, Editor, Error, Node, Scene, Section, keys};
+use crate::scene::{BodyProbe, Content, Contents, Document, Editor, Error, Node, Probe, Scene, Section, Value, keys};
+
+/// Each is tried on its own, which takes a reading of the scene.
+const MOST_CHECKS: usize = 50;
 
 fn copy_table(editor: &mut Editor, section: &Section, table: &Node) {
     table.entries().iter().for_each(|entry| editor.set(section, &entry.key, &entry.value));
@@ -21,7 +24,7 @@ fn uses(node: &Node, name: &str) -> bool {
     }
 }
 
-/// The items, with the forces, materials and parameters that they need.
+/// The items, with their joints, forces, plots and hand-written expectations, and the materials and parameters that those need.
 pub fn copy(scene: &Scene, items: &[Item]) -> Result<String, Error> {
     let bodies: Vec<usize> = items.iter().filter_map(|item| item.body()).collect();
     let orphans: Vec<usize> = bodies
@@ -40,6 +43,14 @@ pub fn copy(scene: &Scene, items: &[Item]) -> Result<String, Error> {
             if let Item::Mark(mark) = item { Some(Section::Item(keys::MARKS, *mark)) } else { None }
         }),
     );
+    let (joints, copied) = (naming::joints_of(source, items), bodies.iter().copied().collect::<BTreeSet<usize>>());
+    let is_theirs = |probe: Probe| naming::is_about(probe, &copied, &joints);
+    let checks =
+        source.expectations.iter().enumerate().filter(|(_, check)| !check.is_recorded && is_theirs(check.probe));
+    let plots = source.plots.iter().enumerate().filter(|(_, plot)| plot.probes.iter().any(|&probe| is_theirs(probe)));
+    sections.extend(joints.iter().map(|&joint| Section::joint(joint)));
+    sections.extend(checks.map(|(check, _)| Section::Item(keys::EXPECT, check)));
+    sections.extend(plots.map(|(plot, _)| Section::Item(keys::PLOTS, plot)));
     let materials = bodies.iter().map(|&body| source.world.bodies[body].material.family).filter(|&family| family > 0);
     sections.extend(materials.map(|family| Section::Material(source.materials[family].name.clone())));
     let mut needed: Vec<&Node> = sections.iter().filter_map(|section| source.tree.section(section)).collect();
@@ -62,18 +73,25 @@ pub fn copy(scene: &Scene, items: &[Item]) -> Result<String, Error> {
 fn insert(scene: &Scene, text: &str) -> Result<(Scene, Vec<Item>), Error> {
     let clip = Document::from_bytes("the clipboard", text.as_bytes())?.tree()?;
     let listed = |list: &str| clip.get(list).map_or(&[][..], Node::items);
-    if listed(keys::BODIES).is_empty() && listed(keys::MARKS).is_empty() {
-        return Err(Error::new("the clipboard", "it holds no bodies or marks"));
+    if [keys::BODIES, keys::JOINTS, keys::MARKS].iter().all(|list| listed(list).is_empty()) {
+        return Err(Error::new("the clipboard", "it holds no bodies, joints or marks"));
     }
     let mut names: HashMap<&str, String> = HashMap::new();
-    for name in listed(keys::BODIES).iter().filter_map(|body| body.get(keys::NAME.name)?.text()) {
+    for name in
+        listed(keys::BODIES).iter().chain(listed(keys::JOINTS)).filter_map(|body| body.get(keys::NAME.name)?.text())
+    {
         names.insert(
             name,
-            naming::unused_name(name, |name| {
-                scene.0.names.index(name).is_some() || names.values().any(|taken| taken == name)
-            }),
+            naming::unused_name(name, |name| scene.0.names.is_taken(name) || names.values().any(|taken| taken == name)),
         );
     }
+    let renaming = |name: &str| names.get(name.trim()).or(names.get(name)).map(String::as_str);
+    // A joint to a body that was not copied holds the body of that name here, if there is one.
+    let is_known = |name: &Node| {
+        name.text().is_some_and(|name| {
+            renaming(name).is_some() || scene.0.names.is_taken(name) || name.trim().eq_ignore_ascii_case(keys::WORLD)
+        })
+    };
     let pasted = scene.edited(|editor| {
         let entries = |table: &str| clip.get(table).map_or(&[][..], Node::entries).iter();
         let is_new = |table: &str, key: &str| scene.0.tree.get(table).and_then(|table| table.get(key)).is_none();
@@ -83,26 +101,101 @@ fn insert(scene: &Scene, text: &str) -> Result<(Scene, Vec<Item>), Error> {
         for entry in entries(keys::MATERIALS).filter(|entry| is_new(keys::MATERIALS, &entry.key)) {
             copy_table(editor, &Section::Material(entry.key.clone()), &entry.value);
         }
-        for (list, table) in [keys::BODIES, keys::FORCES, keys::MARKS]
-            .into_iter()
-            .flat_map(|list| listed(list).iter().map(move |table| (list, table)))
-        {
-            let section = editor.add(list);
-            copy_table(editor, &section, table);
-            for key in [keys::NAME.name, keys::RELATIVE_TO.name, keys::BODY.name] {
+        for list in [keys::BODIES, keys::FORCES, keys::JOINTS, keys::MARKS] {
+            for table in listed(list)
+                .iter()
+                .filter(|table| table.get(keys::JOINED.name).is_none_or(|both| both.items().iter().all(is_known)))
+            {
+                let section = editor.add(list);
+                copy_table(editor, &section, table);
                 table
-                    .get(key)
-                    .and_then(|name| names.get(name.text()?))
-                    .inspect(|name| editor.set(&section, key, name.as_str()));
+                    .get(keys::NAME.name)
+                    .and_then(|name| renaming(name.text()?))
+                    .inspect(|&name| editor.set(&section, keys::NAME.name, name));
+                naming::write_references(editor, &section, table, &renaming);
             }
         }
     })?;
+    let pasted = add_plots(pasted, listed(keys::PLOTS), &renaming);
+    // A check that means nothing here, such as one against a floor that this scene lacks, is left out.
+    let pasted = listed(keys::EXPECT).iter().take(MOST_CHECKS).fold(pasted, |scene, table| {
+        let added = scene.edited(|editor| {
+            let section = editor.add(keys::EXPECT);
+            copy_table(editor, &section, table);
+            naming::write_references(editor, &section, table, &renaming);
+        });
+        added.unwrap_or(scene)
+    });
     let (old, new) = (&scene.0, &pasted.0);
     let items = (old.bodies.len()..new.bodies.len())
         .map(Item::Body)
+        .chain((old.world.joints.len()..new.world.joints.len()).map(Item::Joint))
         .chain((old.marks.len()..new.marks.len()).map(Item::Mark))
         .collect();
     Ok((pasted, items))
+}
+
+/// A copy's curves join the plot that has the original's, or else get one of their own.
+fn add_plots(scene: Scene, plots: &[Node], renaming: naming::Renaming) -> Scene {
+    plots.iter().take(MOST_CHECKS).fold(scene, |scene, plot| {
+        let probes = |plot: &Node| -> Vec<Value> {
+            plot.get(keys::PROBES.name).map_or(&[][..], Node::items).iter().map(Value::from).collect()
+        };
+        let is_copied = |probe: &&str| {
+            probe.rsplit_once('.').is_some_and(|(owners, _)| owners.split('/').any(|name| renaming(name).is_some()))
+        };
+        let texts = plot.get(keys::PROBES.name).into_iter().flat_map(Node::items).filter_map(Node::text);
+        let new: Vec<Value> = texts.filter(is_copied).map(|probe| naming::renamed_probe(probe, renaming)).collect();
+        let is_same =
+            |other: &Node| other.get(keys::AGAINST.name).is_none() && probes(other).starts_with(&probes(plot));
+        let added = scene.edited(|editor| {
+            match scene.0.listed(keys::PLOTS).iter().enumerate().find(|(_, other)| is_same(other)) {
+                Some((index, own)) => editor.set(
+                    &Section::Item(keys::PLOTS, index),
+                    keys::PROBES.name,
+                    Value::List([probes(own), new].concat()),
+                ),
+                None => {
+                    let section = editor.add(keys::PLOTS);
+                    copy_table(editor, &section, plot);
+                    naming::write_references(editor, &section, plot, renaming);
+                    editor.set(&section, keys::PROBES.name, Value::List(new));
+                }
+            }
+        });
+        added.unwrap_or(scene)
+    })
+}
+
+/// Moves what the checks from `first` on expect of a place.
+fn shift_checks(scene: Scene, first: usize, shift: Vec2) -> Result<Scene, Error> {
+    scene.edited(|editor| {
+        for (index, check) in scene.0.expectations.iter().enumerate().skip(first) {
+            let (section, by) = (
+                Section::Item(keys::EXPECT, index),
+                match check.probe {
+                    Probe::Body(_, BodyProbe::X) => placing::tidy(shift.x),
+                    Probe::Body(_, BodyProbe::Y) => placing::tidy(shift.y),
+                    _ => 0.0,
+                },
+            );
+            for key in [keys::EQUALS, keys::AT_LEAST, keys::AT_MOST, keys::REACHES].iter().filter(|_| by != 0.0) {
+                let Some(old) = scene.0.typed(&section, key.name) else { continue };
+                let value =
+                    |text: &str| scene.0.evaluate(key.name, text, check.probe.quantity(), keys::Range::Any).ok();
+                let new = match &old.content {
+                    Content::Number(number) => Some(Value::from(placing::tidy(number + by))),
+                    // A formula that ends in a unit cannot be added to.
+                    Content::Text(text) => Some(format!("{text} + {by}"))
+                        .filter(|sum| value(sum).is_some())
+                        .map(Value::Text)
+                        .or(value(text).map(|old| (old + by).into())),
+                    _ => None,
+                };
+                new.into_iter().for_each(|new| editor.set(&section, key.name, new));
+            }
+        }
+    })
 }
 
 /// The shift that puts a copy of the bodies right beside them, along whatever they lie on.
@@ -147,7 +240,7 @@ pub fn paste(scene: &Scene, text: &str) -> Result<Edit, Error> {
             })
     };
     let count = (u32::from(bodies.is_empty())..50).find(|count| !is_taken(count)).unwrap_or(1);
-    let frames = frames_at(count);
-    let placed = placing::place(&pasted, &bodies.iter().map(|&body| (body, frames[body])).collect::<Vec<_>>())?;
-    Ok(Edit::selecting(placing::shift_items(&placed, &items[bodies.len()..], step * f64::from(count))?, items))
+    let shift = step * f64::from(count);
+    let placed = placing::shift_alone(&pasted, &items, shift)?;
+    Ok(Edit::selecting(shift_checks(placed, scene.0.expectations.len(), shift)?, items))
 }

@@ -2,7 +2,7 @@
 
 use super::{naming, placing};
 use crate::scene::keys::{self, Key};
-use crate::scene::{Content, Contents, Editor, Error, Scene, Section, Value};
+use crate::scene::{Content, Contents, Editor, Error, Node, Scene, Section, Value};
 
 /// What someone typed into a field: a number if it is one, and else a formula or a word.
 pub fn typed_value(text: &str) -> Value {
@@ -16,10 +16,11 @@ pub fn set(
     key: &Key,
     value: &dyn Fn(&Section) -> Option<Value>,
 ) -> Result<Scene, Error> {
-    if let ([section @ Section::Item(keys::BODIES, body)], true) = (sections, *key == keys::NAME)
-        && let Some(Value::Text(name)) = value(section)
+    if let ([section @ Section::Item(list, index)], true) = (sections, key.name == keys::NAME.name)
+        && let Some(Value::Text(new)) = value(section)
+        && let Some(old) = scene.0.typed(section, key.name).and_then(Node::text)
     {
-        return naming::rename(scene, *body, &name);
+        return naming::rename(scene, list, *index, old, &new);
     }
     let edited = scene.edited(|editor| {
         for section in sections {
@@ -27,6 +28,11 @@ pub fn set(
             keep_other_friction(editor, &scene.0, section, key, value.as_ref());
             if let Section::Item(keys::BODIES, body) = *section {
                 adjust_body(editor, &scene.0, body, key, value.as_ref());
+            }
+            if let (true, Some(Value::Text(kind))) =
+                (*key == keys::JOINT_KIND && matches!(section, Section::Item(keys::JOINTS, _)), &value)
+            {
+                change_joint_kind(editor, section, kind);
             }
             match value {
                 Some(value) => editor.set(section, key.name, value),
@@ -63,10 +69,22 @@ fn keep_other_friction(editor: &mut Editor, scene: &Contents, section: &Section,
     }
 }
 
+fn change_joint_kind(editor: &mut Editor, section: &Section, kind: &str) {
+    let own = keys::of_joint(kind);
+    keys::JOINT_KEYS[4..].iter().filter(|key| !own.contains(key)).for_each(|key| editor.unset(section, key.name));
+    if own.contains(&keys::STIFFNESS) {
+        editor.set(section, keys::STIFFNESS.name, 100.0);
+    }
+}
+
 fn adjust_body(editor: &mut Editor, scene: &Contents, body: usize, key: &Key, value: Option<&Value>) {
     let section = Section::body(body);
     let cleared: &[Key] = match value {
-        Some(Value::Text(motion)) if *key == keys::MOTION && motion == "fixed" => &[keys::VELOCITY, keys::SPIN],
+        Some(Value::Text(motion))
+            if *key == keys::MOTION && (motion == "fixed" || scene.world.bodies[body].drive.is_some()) =>
+        {
+            &[keys::VELOCITY, keys::SPIN]
+        }
         Some(Value::Flag(true)) if *key == keys::FIXED_ROTATION => &[keys::SPIN],
         // Choosing a material means wanting all of it.
         _ if *key == keys::MATERIAL => keys::MATERIAL_KEYS,
@@ -80,7 +98,7 @@ fn adjust_body(editor: &mut Editor, scene: &Contents, body: usize, key: &Key, va
             scene,
             body,
             &scene.world.bodies[body].start,
-            parent.map(|parent| &scene.world.bodies[parent].start),
+            parent.map(|parent| (parent, scene.world.bodies[parent].start)),
         );
     }
 }

@@ -1,9 +1,10 @@
-//! The handles on a selected body or mark.
+//! The handles on a selected body, joint or mark.
 
 use std::f64::consts::PI;
 
-use super::{Item, outline};
+use super::{Item, joints, outline};
 use crate::geometry::{Shape, Vec2, perp};
+use crate::physics::JointKind;
 use crate::picture::{Pen, Picture, VELOCITY_ARROW, arc, on_screen};
 use crate::scene::Contents;
 
@@ -26,12 +27,14 @@ pub enum Handle {
     Turn,
     Velocity,
     Spin,
-    /// Of a mark, a segment or a curve.
+    /// Of a mark, an outline, or a joint's path.
     Point(usize),
     /// Adds a point after this one.
     NewPoint(usize),
     /// One end of a formula's range.
     End(usize),
+    /// Of a slider.
+    Axis,
 }
 
 impl Handle {
@@ -39,6 +42,7 @@ impl Handle {
         match self {
             Self::Side(_) | Self::Radius => "Drag to resize",
             Self::Turn => "Drag to turn",
+            Self::Axis => "Drag to turn the rail",
             Self::Velocity => "Drag to set the starting velocity; back to the centre for none",
             Self::Spin => "Drag round the ring to set the starting spin",
             Self::Point(_) => "Drag to move this point. Dropping it on the next one removes it",
@@ -60,6 +64,7 @@ pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle,
                 .map(|(index, &point)| (Handle::Point(index), point))
                 .collect();
         }
+        [Item::Joint(joint)] => return joint_handles(scene, joint, pixel),
         _ => return Vec::new(),
     };
     let frame = &body.start;
@@ -69,6 +74,7 @@ pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle,
             let turn = (Handle::Turn, frame.to_world(Vec2::y() * (1.5 * OUTSIDE * pixel)));
             return point_handles(scene, index, pixel).into_iter().chain([turn]).collect();
         }
+        Shape::Polygon(_) => point_handles(scene, index, pixel),
         Shape::Sphere { radius } => vec![(Handle::Radius, frame.position + Vec2::new(1.0, 1.0).normalize() * radius)],
         Shape::Box { size } => {
             let sides = [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)));
@@ -104,13 +110,30 @@ pub fn handles(scene: &Contents, selection: &[Item], pixel: f64) -> Vec<(Handle,
 fn point_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec2)> {
     let (body, points) = (&scene.world.bodies[index], outline::points(scene, index));
     let own = points.iter().enumerate().map(|(point, &place)| (Handle::Point(point), place));
-    let roomy = (1..points.len()).filter(|&next| (points[next] - points[next - 1]).norm() > 40.0 * pixel);
+    let sides = points.len() + usize::from(body.shape.can_be_dynamic());
+    let roomy = (1..sides).filter(|&next| (points[next % points.len()] - points[next - 1]).norm() > 40.0 * pixel);
     let new = roomy.map(|next| (Handle::NewPoint(next - 1), outline::midpoint(scene, index, &points, next - 1)));
     let mut handles: Vec<(Handle, Vec2)> = own.chain(new).take(MOST_POINTS).collect();
     if let (Shape::Curve(curve), true) = (&body.shape, points.is_empty()) {
         handles.extend([0, 1].map(|end| (Handle::End(end), curve.point_at(curve.range()[end]))));
     }
-    handles.into_iter().map(|(handle, place)| (handle, body.start.to_world(place))).collect()
+    handles.into_iter().map(|(handle, place)| (handle, body.start.to_world(place - body.shape.centre()))).collect()
+}
+
+fn joint_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec2)> {
+    let (joint, path) = (&scene.world.joints[index], joints::path(scene, index));
+    let mut handles: Vec<_> = path.iter().enumerate().map(|(point, &place)| (Handle::Point(point), place)).collect();
+    match joint.kind {
+        JointKind::Pin { .. } | JointKind::Weld => handles.truncate(1),
+        JointKind::Slider { axis } => {
+            let along = joint.bodies[1].map_or(axis, |body| scene.world.bodies[body].start.rotation().apply(axis));
+            handles[1] = (Handle::Axis, path[0] + along * (joint.size + OUTSIDE * pixel));
+        }
+        JointKind::Rope { .. } => handles
+            .extend(path.windows(2).enumerate().map(|(leg, ends)| (Handle::NewPoint(leg), (ends[0] + ends[1]) / 2.0))),
+        JointKind::Rod | JointKind::Spring { .. } => {}
+    }
+    handles
 }
 
 fn spin_sweep(spin: f64) -> f64 {

@@ -6,6 +6,7 @@
 pub mod clipboard;
 pub mod fields;
 mod handles;
+pub mod joints;
 pub mod naming;
 pub mod outline;
 mod picking;
@@ -15,5 +16,5 @@ pub mod snap;
 pub mod tools;
 
 pub use handles::{Handle, draw_handles, handles};
-pub use picking::{Item, bodies_in, body_at, body_under, item_at};
+pub use picking::{Item, bodies_in, body_at, body_under, item_at, stack_at};
 pub use session::{Edit, Session};

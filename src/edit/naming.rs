@@ -1,7 +1,9 @@
 //! Edits that must follow a body's name through the file: naming, renaming and deleting.
 
+use std::collections::BTreeSet;
+
 use super::{Item, placing};
-use crate::scene::{Contents, Editor, Error, Node, Scene, Section, Value, When, keys};
+use crate::scene::{Contents, Editor, Error, Node, Probe, Scene, Section, Value, When, keys};
 
 /// `name` if it is free, or else the same with the next free number.
 pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
@@ -12,70 +14,94 @@ pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
         .unwrap_or_default()
 }
 
-/// A pair, or a body's name alone, with one name changed.
-fn renamed_in(names: &str, old: &str, new: &str) -> String {
-    names
-        .split('/')
-        .map(|name| if name == old || name.trim() == old { new } else { name })
-        .collect::<Vec<_>>()
-        .join("/")
+/// Gives a name's replacement, if it has one.
+pub type Renaming<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
+
+/// A pair, or a name alone.
+fn renamed_in(names: &str, new: Renaming) -> String {
+    names.split('/').map(|name| new(name).unwrap_or(name)).collect::<Vec<_>>().join("/")
 }
 
-fn renamed_probe(probe: &str, old: &str, new: &str) -> Value {
+pub fn renamed_probe(probe: &str, new: Renaming) -> Value {
     Value::Text(
         probe
             .rsplit_once('.')
-            .map_or_else(|| probe.to_owned(), |(owner, part)| format!("{}.{part}", renamed_in(owner, old, new))),
+            .map_or_else(|| probe.to_owned(), |(owner, part)| format!("{}.{part}", renamed_in(owner, new))),
     )
 }
 
-/// If a path leads into a body, the rest of it.
-fn key_within<'a>(path: &'a str, body: &str) -> Option<&'a str> {
-    path.strip_prefix(keys::BODIES)?.strip_prefix('.')?.strip_prefix(body)?.strip_prefix('.')
+/// The joints among `items`, and those that hold any of its bodies.
+pub fn joints_of(scene: &Contents, items: &[Item]) -> BTreeSet<usize> {
+    let bodies: BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
+    let held = scene
+        .world
+        .joints
+        .iter()
+        .enumerate()
+        .filter(|(_, joint)| joint.bodies.iter().flatten().any(|body| bodies.contains(body)));
+    held.map(|(joint, _)| joint).chain(items.iter().filter_map(|item| item.joint())).collect()
 }
 
-pub fn rename(scene: &Scene, body: usize, new: &str) -> Result<Scene, Error> {
-    let old = scene.0.names.of(body);
+pub fn is_about(probe: Probe, bodies: &BTreeSet<usize>, joints: &BTreeSet<usize>) -> bool {
+    matches!(probe, Probe::Joint(joint, _) if joints.contains(&joint))
+        || bodies.iter().any(|&body| probe.mentions(body))
+}
+
+/// If a path leads into the named item of a list, the rest of it.
+fn key_within<'a>(path: &'a str, list: &str, name: &str) -> Option<&'a str> {
+    path.strip_prefix(list)?.strip_prefix('.')?.strip_prefix(name)?.strip_prefix('.')
+}
+
+/// Renames a body or a joint, wherever it is spoken of.
+pub fn rename(scene: &Scene, own_list: &'static str, index: usize, old: &str, new: &str) -> Result<Scene, Error> {
     let tables = |list: &'static str| {
         scene.0.listed(list).iter().enumerate().map(move |(index, table)| (Section::Item(list, index), table))
     };
     scene.edited(|editor| {
-        editor.set(&Section::body(body), keys::NAME.name, new);
+        editor.set(&Section::Item(own_list, index), keys::NAME.name, new);
         let view = [Section::View, Section::Sweep]
             .into_iter()
             .filter_map(|section| scene.0.tree.section(&section).map(|table| (section, table)));
         for (index, varied) in scene.0.experiment.varied.iter().enumerate() {
-            key_within(&varied.key, old).inspect(|key| {
+            key_within(&varied.key, own_list, old).inspect(|key| {
                 editor.set(
                     &Section::Item(keys::VARY, index),
                     keys::VARIED_KEY.name,
-                    format!("{}.{new}.{key}", keys::BODIES).as_str(),
+                    format!("{own_list}.{new}.{key}").as_str(),
                 )
             });
         }
-        for (section, table) in
-            [keys::BODIES, keys::FORCES, keys::EXPECT, keys::PLOTS].into_iter().flat_map(tables).chain(view)
+        for (section, table) in [keys::BODIES, keys::FORCES, keys::JOINTS, keys::EXPECT, keys::PLOTS]
+            .into_iter()
+            .flat_map(tables)
+            .chain(view)
         {
-            let text = |key: &keys::Key| table.get(key.name).and_then(Node::text);
-            for key in [&keys::RELATIVE_TO, &keys::BODY, &keys::FOLLOW].into_iter().filter(|key| text(key) == Some(old))
-            {
-                editor.set(&section, key.name, new);
-            }
-            for key in [&keys::PROBE, &keys::AGAINST] {
-                text(key).inspect(|probe| editor.set(&section, key.name, renamed_probe(probe, old, new)));
-            }
-            if let Some(probes) = table.get(keys::PROBES.name) {
-                let probes = probes.items().iter().filter_map(Node::text).map(|probe| renamed_probe(probe, old, new));
-                editor.set(&section, keys::PROBES.name, Value::List(probes.collect()));
-            }
-            for key in [&keys::BEFORE, &keys::AFTER] {
-                let pair = table.get(key.name).and_then(|event| event.get(keys::EVENT_PAIR.name)?.text());
-                pair.inspect(|pair| {
-                    editor.set_within(&section, key.name, keys::EVENT_PAIR.name, renamed_in(pair, old, new).as_str())
-                });
-            }
+            write_references(editor, &section, table, &|name| (name == old || name.trim() == old).then_some(new));
         }
     })
+}
+
+/// Writes each name of a body or a joint that `table` refers to, changed if `new` gives another for it.
+pub fn write_references(editor: &mut Editor, section: &Section, table: &Node, new: Renaming) {
+    let text = |key: &keys::Key| table.get(key.name).and_then(Node::text);
+    for key in [&keys::RELATIVE_TO, &keys::BODY, &keys::FOLLOW] {
+        text(key).and_then(new).inspect(|&name| editor.set(section, key.name, name));
+    }
+    for key in [&keys::PROBE, &keys::AGAINST] {
+        text(key).inspect(|probe| editor.set(section, key.name, renamed_probe(probe, new)));
+    }
+    for (key, list) in [&keys::PROBES, &keys::JOINED].into_iter().filter_map(|key| Some((key, table.get(key.name)?))) {
+        let renamed = |text: &str| {
+            if *key == keys::PROBES { renamed_probe(text, new) } else { Value::Text(renamed_in(text, new)) }
+        };
+        editor.set(section, key.name, Value::List(list.items().iter().filter_map(Node::text).map(renamed).collect()));
+    }
+    for key in [&keys::BEFORE, &keys::AFTER] {
+        let pair = table.get(key.name).and_then(|event| event.get(keys::EVENT_PAIR.name)?.text());
+        pair.inspect(|pair| {
+            editor.set_within(section, key.name, keys::EVENT_PAIR.name, renamed_in(pair, new).as_str())
+        });
+    }
 }
 
 /// The indices of the forces that act on a body.
@@ -95,11 +121,12 @@ pub fn detach(editor: &mut Editor, scene: &Contents, body: usize) {
     editor.unset(&Section::body(body), keys::RELATIVE_TO.name);
 }
 
-/// Deletes items, and with a body every force, curve and expectation about it.
+/// Deletes items, and with a body every joint, force, curve and expectation about it.
 pub fn delete(scene: &Scene, items: &[Item]) -> Result<Scene, Error> {
     let contents = &scene.0;
-    let gone: std::collections::BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
-    let is_lost = |probe: crate::scene::Probe| gone.iter().any(|&body| probe.mentions(body));
+    let joints = joints_of(contents, items);
+    let gone: BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
+    let is_lost = |probe: Probe| is_about(probe, &gone, &joints);
     let awaits_lost =
         |when: When| matches!(when, When::Event { pair, .. } if pair.both().iter().any(|body| gone.contains(body)));
     scene.edited(|editor| {
@@ -133,13 +160,19 @@ pub fn delete(scene: &Scene, items: &[Item]) -> Result<Scene, Error> {
         });
         let experiment = &contents.experiment;
         editor.remove(keys::VARY, |index| {
-            gone.iter().any(|&body| key_within(&experiment.varied[index].key, contents.names.of(body)).is_some())
+            let leads_into = |list: &str, name: &str| key_within(&experiment.varied[index].key, list, name).is_some();
+            gone.iter().any(|&body| leads_into(keys::BODIES, contents.names.of(body)))
+                || joints
+                    .iter()
+                    .filter_map(|&joint| contents.names.joint(joint))
+                    .any(|name| leads_into(keys::JOINTS, name))
         });
         if experiment.probe.is_some_and(is_lost) || experiment.when.is_some_and(awaits_lost) {
             editor.unset(&Section::Top, keys::SWEEP);
         }
         let forces: Vec<usize> = gone.iter().flat_map(|&body| forces_on(contents, body)).collect();
         editor.remove(keys::FORCES, |index| forces.contains(&index));
+        editor.remove(keys::JOINTS, |index| joints.contains(&index));
         editor.remove(keys::MARKS, |index| items.contains(&Item::Mark(index)));
         editor.remove(keys::BODIES, |index| gone.contains(&index));
     })

@@ -1,4 +1,4 @@
-//! The points that shape a segment or a curve.
+//! The points that shape a segment, a curve or a polygon.
 
 use super::placing::tidy;
 use crate::geometry::{Shape, Vec2};

@@ -1,6 +1,7 @@
 //! What can be selected, and what lies under the pointer.
 
 use crate::geometry::{Bounds, Frame, Shape, Vec2};
+use crate::physics::{Joint, JointKind};
 use crate::scene::{Contents, MarkKind};
 
 /// How near a click must be, in screen points.
@@ -12,12 +13,22 @@ const PLANE_DEPTH: f64 = 16.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
     Body(usize),
+    Joint(usize),
     Mark(usize),
     Plot(usize),
     Check(usize),
 }
 
 impl Item {
+    /// Whether it has a place on the canvas.
+    pub fn is_drawn(&self) -> bool {
+        matches!(self, Self::Body(_) | Self::Joint(_) | Self::Mark(_))
+    }
+
+    pub fn joint(self) -> Option<usize> {
+        if let Self::Joint(joint) = self { Some(joint) } else { None }
+    }
+
     pub fn body(self) -> Option<usize> {
         if let Self::Body(body) = self { Some(body) } else { None }
     }
@@ -33,7 +44,21 @@ pub fn body_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> O
     hits.reduce(|best, next| if next.0 <= best.0 { next } else { best }).map(|(_, index)| index)
 }
 
-/// The same, or else the ground that the place is deep inside of.
+/// The bodies with an area that a place is in or on: the dynamic ones first, and the smallest of those.
+pub fn stack_at(scene: &Contents, place: Vec2, pixel: f64) -> Vec<usize> {
+    let bodies = &scene.world.bodies;
+    let is_hit = |&body: &usize| {
+        bodies[body].shape.can_be_dynamic()
+            && bodies[body].placed(&bodies[body].start).any(|piece| piece.distance_to(place) <= 2.0 * pixel)
+    };
+    let mut stack: Vec<usize> = (0..bodies.len()).filter(is_hit).collect();
+    stack.sort_by(|&a, &b| {
+        bodies[b].is_dynamic().cmp(&bodies[a].is_dynamic()).then(bodies[a].radius.total_cmp(&bodies[b].radius))
+    });
+    stack
+}
+
+/// The body at a place, or else the ground that the place is deep inside of.
 pub fn body_under(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> Option<usize> {
     let is_inside =
         |&body: &usize| scene.world.bodies[body].placed(&frames[body]).any(|piece| piece.distance_to(place) < 0.0);
@@ -53,10 +78,18 @@ pub fn item_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> O
         }
         _ => mark.points.windows(2).any(is_near),
     });
-    mark.map(Item::Mark).or_else(|| body_at(scene, frames, place, pixel).map(Item::Body))
+    let body = body_at(scene, frames, place, pixel);
+    // A rope that ends at a body's centre must not take the clicks that are meant for the body.
+    let is_covered = body.is_some_and(|body| scene.world.bodies[body].is_dynamic());
+    let is_roomy = |joint: &Joint| joint.size > 2.5 * REACH * pixel;
+    let joint = scene.world.joints.iter().rposition(|joint| {
+        let is_point = joint.is_at_one_point() || matches!(joint.kind, JointKind::Slider { .. });
+        (!is_covered || (is_point && is_roomy(joint))) && joint.path(joint.frames(frames)).windows(2).any(is_near)
+    });
+    mark.map(Item::Mark).or(joint.map(Item::Joint)).or(body.map(Item::Body))
 }
 
-/// The bodies and marks that a marquee touches. Ground must lie wholly inside it.
+/// The bodies that a marquee touches. Ground, joints and marks must lie wholly inside it.
 pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Item> {
     let is_touched = |&body: &usize| {
         let (shape, frame) = (&scene.world.bodies[body].shape, &frames[body]);
@@ -64,11 +97,12 @@ pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Ite
         // Ground may reach round the marquee without being in it.
         if shape.can_be_dynamic() { bounds.overlaps(&marquee) } else { marquee.union(bounds) == marquee }
     };
-    let is_inside =
-        |&mark: &usize| scene.marks[mark].points.iter().all(|&point| marquee.overlaps(&Bounds::around([point])));
+    let holds = |points: &[Vec2]| points.iter().all(|&point| marquee.overlaps(&Bounds::around([point])));
+    let joints = scene.world.joints.iter().enumerate().filter(|(_, joint)| holds(&joint.path(joint.frames(frames))));
     (0..frames.len())
         .filter(is_touched)
         .map(Item::Body)
-        .chain((0..scene.marks.len()).filter(is_inside).map(Item::Mark))
+        .chain(joints.map(|(joint, _)| Item::Joint(joint)))
+        .chain((0..scene.marks.len()).filter(|&mark| holds(&scene.marks[mark].points)).map(Item::Mark))
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Writes where bodies start, and keeps what rests on what.
 
-use super::{Item, snap};
+use super::{Item, joints, snap};
 use crate::geometry::{Frame, Rotation, Vec2, Vec3};
 use crate::scene::keys::{self, Key};
 use crate::scene::{Contents, Editor, Error, Scene, Section, Value};
@@ -34,28 +34,26 @@ struct Written {
 }
 
 impl Written {
-    fn of(frame: &Frame, parent: Option<&Frame>) -> Self {
-        let Some(parent) = parent else {
-            return Self { position: frame.position, degrees: frame.degrees(), velocity: frame.velocity };
+    fn of(scene: &Contents, body: usize, frame: &Frame, parent: Option<(usize, Frame)>) -> Self {
+        let origin = scene.world.bodies[body].origin(frame);
+        let Some((index, parent)) = parent else {
+            return Self { position: origin, degrees: frame.degrees(), velocity: frame.velocity };
         };
         let velocity =
             parent.rotation().undo(frame.velocity.xy() - parent.velocity_at(frame.position - parent.position));
         Self {
-            position: parent.to_local(frame.position),
+            position: parent.to_local(origin) + scene.world.bodies[index].shape.centre(),
             degrees: frame.degrees() - parent.degrees(),
             velocity: velocity.push(frame.spin() - parent.spin()),
         }
     }
 }
 
-/// Makes a body start at `frame`, given where its parent, if it is to have one, will start.
-pub fn write_start(editor: &mut Editor, scene: &Contents, body: usize, frame: &Frame, parent: Option<&Frame>) {
-    let start = |body: usize| &scene.world.bodies[body].start;
-    let (old, new, section) = (
-        Written::of(start(body), scene.bodies[body].parent.map(start)),
-        Written::of(frame, parent),
-        Section::body(body),
-    );
+/// Makes a body start at `frame`, given its parent, if it is to have one, and where that will start.
+pub fn write_start(editor: &mut Editor, scene: &Contents, body: usize, frame: &Frame, parent: Option<(usize, Frame)>) {
+    let start = |body: usize| scene.world.bodies[body].start;
+    let old = Written::of(scene, body, &start(body), scene.bodies[body].parent.map(|parent| (parent, start(parent))));
+    let (new, section) = (Written::of(scene, body, frame, parent), Section::body(body));
     set_vector(editor, scene, &section, &keys::POSITION, old.position, new.position);
     let moves = scene.world.bodies[body].is_dynamic();
     if moves {
@@ -77,7 +75,13 @@ pub fn place(scene: &Scene, starts: &[(usize, Frame)]) -> Result<Scene, Error> {
     starts.iter().for_each(|&(body, frame)| frames[body] = frame);
     scene.edited(|editor| {
         for (body, frame) in starts {
-            write_start(editor, &scene.0, *body, frame, scene.0.bodies[*body].parent.map(|parent| &frames[parent]));
+            write_start(
+                editor,
+                &scene.0,
+                *body,
+                frame,
+                scene.0.bodies[*body].parent.map(|parent| (parent, frames[parent])),
+            );
         }
     })
 }
@@ -91,23 +95,30 @@ pub fn with_degrees(frame: &Frame, degrees: f64) -> Frame {
 }
 
 pub fn shift_items(scene: &Scene, items: &[Item], shift: Vec2) -> Result<Scene, Error> {
-    let bodies = items.iter().filter_map(|item| item.body());
+    keep_contacts(scene, shift_alone(scene, items, shift)?)
+}
+
+/// Nothing else goes along.
+pub fn shift_alone(scene: &Scene, items: &[Item], shift: Vec2) -> Result<Scene, Error> {
+    let bodies: Vec<usize> = items.iter().filter_map(|item| item.body()).collect();
     let moved = place(
         scene,
-        &bodies.map(|body| (body, shifted(&scene.0.world.bodies[body].start, shift))).collect::<Vec<_>>(),
+        &bodies.iter().map(|&body| (body, shifted(&scene.0.world.bodies[body].start, shift))).collect::<Vec<_>>(),
     )?;
-    let marks: Vec<usize> =
-        items.iter().filter_map(|item| if let Item::Mark(mark) = item { Some(*mark) } else { None }).collect();
-    let moved = if marks.is_empty() {
-        moved
-    } else {
-        moved.edited(|editor| {
-            marks.iter().for_each(|&mark| {
-                set_points(editor, mark, scene.0.marks[mark].points.iter().map(|point| point + shift))
-            })
-        })?
-    };
-    keep_contacts(scene, moved)
+    if bodies.len() == items.len() {
+        return Ok(moved);
+    }
+    moved.edited(|editor| {
+        for &item in items {
+            match item {
+                Item::Mark(mark) => {
+                    set_points(editor, mark, scene.0.marks[mark].points.iter().map(|point| point + shift))
+                }
+                Item::Joint(joint) => joints::shift(editor, &moved.0, joint, &bodies, shift),
+                _ => {}
+            }
+        }
+    })
 }
 
 pub fn set_points(editor: &mut Editor, mark: usize, points: impl Iterator<Item = Vec2>) {
@@ -126,14 +137,19 @@ pub fn turn(scene: &Scene, bodies: &[usize], degrees: f64) -> Result<Scene, Erro
 }
 
 /// Finishes an edit. What lay on a fixed body that was moved goes along with it, and a body that was
-/// turned or resized where it lay is set down again.
+/// turned or resized where it lay is set down again. Joints stay closed.
 pub fn keep_contacts(before: &Scene, after: Scene) -> Result<Scene, Error> {
+    joints::keep_closed(before, keep_resting(before, after)?)
+}
+
+fn keep_resting(before: &Scene, after: Scene) -> Result<Scene, Error> {
     let (old, new) = (&before.0.world.bodies, &after.0.world.bodies);
     let is_moved = |body: usize| {
         old[body].start.position != new[body].start.position || old[body].start.angle() != new[body].start.angle()
     };
     let is_reshaped = |body: usize| {
-        old[body].start.position == new[body].start.position
+        let origins = [old, new].map(|all| all[body].origin(&all[body].start));
+        (old[body].start.position == new[body].start.position || (origins[0] - origins[1]).norm() < 1e-12)
             && (old[body].shape != new[body].shape || old[body].start.angle() != new[body].start.angle())
     };
     let is_of_interest = |body: usize| if new[body].is_dynamic() { is_reshaped(body) } else { is_moved(body) };

@@ -13,6 +13,13 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub const WORLD: Self = Self {
+        position: Vec2::new(0.0, 0.0),
+        angle: 0.0,
+        rotation: Rotation { cos: 1.0, sin: 0.0 },
+        velocity: Vec3::new(0.0, 0.0, 0.0),
+    };
+
     pub fn new(position: Vec2, angle: f64, velocity: Vec3) -> Self {
         Self { position, angle, rotation: Rotation::from_radians(angle), velocity }
     }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::{Bounds, Curve, Frame, Piece, Vec2};
+use super::{Bounds, Curve, Frame, Piece, Polygon, Vec2};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -19,6 +19,7 @@ pub enum Shape {
         points: Vec<Vec2>,
     },
     Curve(Curve),
+    Polygon(Polygon),
 }
 
 impl Shape {
@@ -27,11 +28,17 @@ impl Shape {
         self.area().is_finite()
     }
 
+    /// The centre of mass, from the point that a scene places the body by.
+    pub fn centre(&self) -> Vec2 {
+        if let Self::Polygon(polygon) = self { polygon.centre } else { Vec2::zeros() }
+    }
+
     pub fn area(&self) -> f64 {
         match self {
             Self::Plane | Self::Segment { .. } | Self::Curve(_) => f64::INFINITY,
             Self::Box { size } => size.x * size.y,
             Self::Sphere { radius } => PI * radius * radius,
+            Self::Polygon(polygon) => polygon.area,
         }
     }
 
@@ -41,6 +48,7 @@ impl Shape {
             Self::Plane | Self::Segment { .. } | Self::Curve(_) => f64::INFINITY,
             Self::Box { size } => size.norm_squared() / 12.0,
             Self::Sphere { radius } => 0.4 * radius * radius,
+            Self::Polygon(polygon) => polygon.inertia_per_mass,
         }
     }
 
@@ -50,7 +58,7 @@ impl Shape {
             Self::Plane => f64::INFINITY,
             Self::Box { size } => size.norm() / 2.0,
             Self::Sphere { radius } => *radius,
-            Self::Segment { .. } | Self::Curve(_) => self.outline().iter().map(Vec2::norm).fold(0.0, f64::max),
+            _ => self.outline().iter().map(Vec2::norm).fold(0.0, f64::max),
         }
     }
 
@@ -60,6 +68,7 @@ impl Shape {
             Self::Plane | Self::Sphere { .. } => Vec::new(),
             Self::Box { size } => box_corners(*size).to_vec(),
             Self::Segment { points } => points.clone(),
+            Self::Polygon(polygon) => polygon.corners.clone(),
             Self::Curve(curve) => curve.outline().collect(),
         }
     }
@@ -89,6 +98,7 @@ impl Shape {
             Self::Sphere { radius } => vec![Piece::disc(*radius)],
             Self::Segment { points } => points.windows(2).map(Piece::convex).collect(),
             Self::Curve(curve) => curve.pieces(),
+            Self::Polygon(polygon) => polygon.pieces(),
         }
     }
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::geometry::Vec2;
 use crate::physics::{BodyPair, Contact, ContactState, Energy, State, World, overlaps};
-use crate::scene::{BodyProbe, PairProbe, Probe, SceneProbe};
+use crate::scene::{BodyProbe, JointProbe, PairProbe, Probe, SceneProbe};
 
 /// A world at one instant.
 #[derive(Clone, Copy)]
@@ -58,10 +58,34 @@ impl Sample<'_> {
         }
     }
 
+    /// The force that a joint gives each of its bodies, at their anchors, and its pure torque on the first.
+    pub fn joint_loads(&self, index: usize) -> ([Vec2; 2], f64) {
+        let (joint, mut forces, mut torque) = (&self.world.joints[index], [Vec2::zeros(); 2], 0.0);
+        let frames = joint.frames(&self.state.frames);
+        for (row, load) in
+            joint.rows(frames, self.state.time).unwrap_or_default().iter().zip(self.state.joints[index].loads)
+        {
+            let load = row.spring_loads(frames).map_or(load.force, |[whole, _]| whole);
+            (0..2).for_each(|side| forces[side] += row.jacobian[side].xy() * load);
+            torque += if row.jacobian[0].xy() == Vec2::zeros() { row.jacobian[0].z * load } else { 0.0 };
+        }
+        (forces, torque)
+    }
+
+    fn of_joint(&self, index: usize, probe: JointProbe) -> f64 {
+        let joint = &self.world.joints[index];
+        match probe {
+            JointProbe::Force => self.joint_loads(index).0[0].norm(),
+            JointProbe::Length => joint.span(joint.frames(&self.state.frames)),
+            JointProbe::Torque => self.joint_loads(index).1.abs(),
+        }
+    }
+
     pub fn read(&self, probe: Probe) -> f64 {
         let value = match probe {
             Probe::Body(body, probe) => self.of_body(body, probe),
             Probe::Pair(pair, probe) => self.of_pair(pair, probe),
+            Probe::Joint(joint, probe) => self.of_joint(joint, probe),
             Probe::Scene(probe) => self.of_scene(probe),
         };
         // Turns a negative zero into a plain one.

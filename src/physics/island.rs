@@ -1,4 +1,4 @@
-//! Splits the world into islands: moving bodies that touch, or could within the step.
+//! Splits the world into islands: moving bodies that are joined or touch, or could within the step.
 
 use std::cmp::Ordering;
 
@@ -13,6 +13,13 @@ pub struct Pair {
     pub slots: [usize; 2],
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub joint: usize,
+    /// The world's slot is the one after the last body's.
+    pub slots: [usize; 2],
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Island {
     /// The moving bodies in order, then the others that they may touch.
@@ -20,6 +27,7 @@ pub struct Island {
     pub moving: usize,
     /// Sorted by key.
     pub pairs: Vec<Pair>,
+    pub joints: Vec<Link>,
 }
 
 impl Island {
@@ -68,7 +76,7 @@ pub fn near_pairs(world: &World, frames: &[Frame], leeways: &[f64], duration: f6
 
             let closing = (frames[first].velocity - frames[second].velocity).xy().norm() * duration;
             let reach = closing + leeways[first] + leeways[second];
-            if first != second {
+            if first != second && world.can_collide(BodyPair { first, second }) {
                 let keys = world.keys(BodyPair { first, second }, [first_piece, second_piece]);
                 pairs.extend(keys.filter(|&key| world.pieces_among(key, frames).separation() <= reach));
             }
@@ -90,8 +98,11 @@ fn root(parents: &mut [usize], mut body: usize) -> usize {
 pub fn islands(world: &World, pairs: &[PairKey]) -> Vec<Island> {
     let is_dynamic = |body: usize| world.bodies[body].is_dynamic();
     let mut parents: Vec<usize> = (0..world.bodies.len()).collect();
-    for key in pairs.iter().filter(|key| key.bodies.both().into_iter().all(is_dynamic)) {
-        let [a, b] = key.bodies.both().map(|body| root(&mut parents, body));
+    let joined = world.joints.iter().filter_map(|joint| Some([joint.bodies[0]?, joint.bodies[1]?]));
+    for both in
+        pairs.iter().map(|key| key.bodies.both()).chain(joined).filter(|both| both.iter().copied().all(is_dynamic))
+    {
+        let [a, b] = both.map(|body| root(&mut parents, body));
         parents[a.max(b)] = a.min(b);
     }
     let mut islands: Vec<Island> = Vec::new();
@@ -112,16 +123,23 @@ pub fn islands(world: &World, pairs: &[PairKey]) -> Vec<Island> {
         let mover = if is_dynamic(key.bodies.first) { key.bodies.first } else { key.bodies.second };
         islands[homes[mover]].pairs.push(Pair { key, slots: [0, 0] });
     }
-    for island in &mut islands {
-        for pair in &mut island.pairs {
-            pair.slots = pair.key.bodies.both().map(|body| {
-                if island.bodies.get(slots[body]) != Some(&body) {
-                    slots[body] = island.bodies.len();
-                    island.bodies.push(body);
-                }
-                slots[body]
-            });
-        }
+    for (joint, bodies) in world.joints.iter().map(|joint| joint.bodies).enumerate() {
+        let mover = bodies.into_iter().flatten().find(|&body| is_dynamic(body));
+        mover.into_iter().for_each(|mover| islands[homes[mover]].joints.push(Link { joint, slots: [0, 0] }));
+    }
+    for Island { bodies, pairs, joints, .. } in &mut islands {
+        let mut slot_of = |body: usize| {
+            if bodies.get(slots[body]) != Some(&body) {
+                slots[body] = bodies.len();
+                bodies.push(body);
+            }
+            slots[body]
+        };
+        pairs.iter_mut().for_each(|pair| pair.slots = pair.key.bodies.both().map(&mut slot_of));
+        joints.iter_mut().for_each(|link| {
+            link.slots = world.joints[link.joint].bodies.map(|body| body.map_or(usize::MAX, &mut slot_of))
+        });
+        joints.iter_mut().flat_map(|link| &mut link.slots).for_each(|slot| *slot = bodies.len().min(*slot));
     }
     islands
 }

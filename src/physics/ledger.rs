@@ -65,6 +65,7 @@ impl Energy {
             energy.rotation += 0.5 * body.mass.z * frame.spin() * frame.spin();
             energy.potential -= body.mass.x * world.settings.gravity.dot(&frame.position);
         }
+        energy.elastic = world.joints.iter().map(|joint| joint.stored_energy(joint.frames(frames))).sum();
         energy
     }
 

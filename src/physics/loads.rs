@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Body;
-use crate::geometry::{Frame, Vec2, Vec3, cross};
+use crate::geometry::{Frame, Jet, Vec2, Vec3, cross};
 
 /// How briskly a grabbed point follows the pointer, in rad/s.
 const GRAB_FREQUENCY: f64 = 18.0;
@@ -17,7 +17,7 @@ pub enum Signal {
     Varying {
         /// Where the scene gives it, for the message if it stops being finite.
         key: Arc<str>,
-        at: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
+        at: Arc<dyn Fn(f64) -> Jet + Send + Sync>,
     },
 }
 
@@ -31,10 +31,20 @@ impl fmt::Debug for Signal {
 }
 
 impl Signal {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Constant(_))
+    }
+
+    /// How fast it changes. Where that alone is infinite, as for a root at 0, it counts as zero.
+    pub fn rate(&self, time: f64) -> Result<f64, Fault> {
+        let Self::Varying { at, .. } = self else { return Ok(0.0) };
+        Some(at(time).slope).filter(|slope| slope.is_finite()).map_or_else(|| self.at(time).map(|_| 0.0), Ok)
+    }
+
     pub fn at(&self, time: f64) -> Result<f64, Fault> {
         match self {
             Self::Constant(value) => Ok(*value),
-            Self::Varying { key, at } => Some(at(time))
+            Self::Varying { key, at } => Some(at(time).value)
                 .filter(|value| value.is_finite())
                 .ok_or_else(|| Fault::Formula { key: key.clone(), time }),
         }
@@ -71,7 +81,7 @@ pub struct Force {
 impl Force {
     /// Whether it is the same for as long as it is on.
     pub fn is_constant(&self) -> bool {
-        self.force.iter().chain([&self.torque]).all(|signal| matches!(signal, Signal::Constant(_)))
+        self.force.iter().chain([&self.torque]).all(Signal::is_constant)
     }
 
     /// Whether it is the same at all times, so that a body that it leaves at rest stays so.

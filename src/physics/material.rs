@@ -15,6 +15,20 @@ pub struct Material {
     pub spring: Spring,
 }
 
+impl Material {
+    /// It is part of the scene format.
+    pub const DEFAULT: Self = Self {
+        family: 0,
+        static_friction: 0.5,
+        kinetic_friction: 0.4,
+        restitution: 0.5,
+        rolling_resistance: 0.0,
+        slip_retention: 1.0,
+        kick: 0.0,
+        spring: Spring { frequency: 30.0, damping_ratio: 3.0, max_recovery_velocity: 1000.0 },
+    };
+}
+
 /// A contact in the `spring` model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spring {

@@ -5,11 +5,13 @@
 mod approximate;
 mod complementarity;
 mod contact;
+mod drive;
 mod events;
 mod exact;
 mod heuristic;
 mod island;
 mod joins;
+mod joint;
 mod ledger;
 mod loads;
 mod material;
@@ -23,8 +25,10 @@ mod tolerance;
 mod world;
 
 pub use contact::{Contact, ContactState};
+pub use drive::Drive;
 pub use events::{BodyPair, Event, EventKind, Impact};
 pub use island::near_pairs;
+pub use joint::{Joint, JointKind, JointState, Motor, assemble, misfit};
 pub use ledger::Energy;
 pub use loads::{Fault, Force, Grab, Inputs, Signal};
 pub use material::{Coefficients, Material, Mixing, PairOverride, Rule, Spring};

@@ -1,6 +1,10 @@
 //! The interface between the step and a contact model: a [`Task`] in, an [`Outcome`] out.
 
-use super::island::Island;
+use arrayvec::ArrayVec;
+
+use super::contact::Load;
+use super::island::{Island, Link};
+use super::joint::JointRow;
 use super::ledger::Ledger;
 use super::{Activity, Body, BodyPair, Contact, Event, EventKind, Fault, Force, Inputs, State, World};
 use crate::geometry::{Frame, Vec3};
@@ -48,12 +52,34 @@ impl<'a> Task<'a> {
     /// The body in one of the island's slots.
     #[inline]
     pub fn body(&self, slot: usize) -> &'a Body {
-        &self.world.bodies[self.island.bodies[slot]]
+        self.island.bodies.get(slot).map_or(&self.world.ground, |&body| &self.world.bodies[body])
     }
 
     pub fn starting_frames(&self) -> impl Iterator<Item = Frame> + 'a {
         let frames = &self.state.frames;
-        self.island.bodies.iter().map(|&body| frames[body])
+        self.island
+            .bodies
+            .iter()
+            .map(|&body| frames[body])
+            .chain((!self.island.joints.is_empty()).then_some(Frame::WORLD))
+    }
+
+    pub fn driven_slots(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let task = *self;
+        (task.island.moving..task.island.bodies.len()).filter(move |&slot| task.body(slot).drive.is_some())
+    }
+
+    pub fn driven_frame(&self, slot: usize, offset: f64) -> Result<Frame, Fault> {
+        let start = &self.state.frames[self.island.bodies[slot]];
+        self.body(slot).drive.as_ref().map_or(Ok(*start), |drive| drive.frame(start, self.state.time, offset))
+    }
+
+    /// The rows of one of the island's joints, with its bodies among `frames`.
+    pub fn joint_rows(&self, link: usize, frames: &[Frame], offset: f64) -> Result<ArrayVec<JointRow, 3>, Fault> {
+        let Link { joint, slots } = self.island.joints[link];
+        let mut rows = self.world.joints[joint].rows(slots.map(|slot| &frames[slot]), self.state.time + offset)?;
+        rows.iter_mut().zip(self.state.joints[joint].offsets).for_each(|(row, offset)| row.gap -= offset);
+        Ok(rows)
     }
 
     pub fn starting_contacts(&self) -> impl Iterator<Item = &'a Contact> + 'a {
@@ -85,11 +111,22 @@ impl<'a> Task<'a> {
         switches.filter(|&offset| offset > since).fold(self.world.settings.step, f64::min)
     }
 
-    /// Whether no hand or belt is on the island, and all of its forces pass a test.
+    /// Whether no hand, belt, drive or changing motor is on the island, and all of its forces pass a test.
     fn has_only(&self, test: impl Fn(&Force) -> bool) -> bool {
         let moving = &self.island.bodies[..self.island.moving];
         self.inputs.grab.is_none_or(|grab| !moving.contains(&grab.body))
-            && self.island.bodies.iter().all(|&body| self.world.bodies[body].surface_speed == 0.0)
+            && self
+                .island
+                .bodies
+                .iter()
+                .map(|&body| &self.world.bodies[body])
+                .all(|body| body.surface_speed == 0.0 && body.drive.is_none())
+            && self
+                .island
+                .joints
+                .iter()
+                .filter_map(|link| self.world.joints[link.joint].motor())
+                .all(|motor| motor.speed.is_constant())
             && moving.iter().all(|&body| self.world.bodies[body].forces.iter().all(&test))
     }
 
@@ -132,6 +169,8 @@ pub struct Outcome {
     pub strays: Vec<f64>,
     pub activity: Activity,
     pub contacts: Vec<Contact>,
+    /// In the order of the island's joints.
+    pub joints: Vec<[Load; 3]>,
     pub ledger: Ledger,
     pub slips: Vec<Slip>,
     pub events: Vec<Event>,
@@ -145,6 +184,7 @@ impl Outcome {
             strays: vec![0.0; task.island.moving],
             activity,
             contacts: task.starting_contacts().cloned().collect(),
+            joints: task.island.joints.iter().map(|link| task.state.joints[link.joint].loads).collect(),
             ledger: Ledger::default(),
             slips: Vec::new(),
             events: Vec::new(),

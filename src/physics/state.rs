@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ledger::Ledger;
-use super::{BodyPair, Contact, Energy, Event, EventKind, World};
+use super::{BodyPair, Contact, Energy, Event, EventKind, JointState, World, misfit};
 use crate::geometry::{Frame, Vec3, cross};
 
 /// How a body was last stepped.
@@ -40,6 +40,7 @@ pub struct State {
     pub activities: Vec<Activity>,
     /// Sorted by key.
     pub contacts: Vec<Contact>,
+    pub joints: Vec<JointState>,
     pub tallies: BTreeMap<BodyPair, Tally>,
     pub impacts: u64,
     pub ledger: Ledger,
@@ -54,6 +55,11 @@ impl State {
             accelerations: vec![Vec3::zeros(); frames.len()],
             activities: vec![Activity::Exact; frames.len()],
             contacts: Vec::new(),
+            joints: world
+                .joints
+                .iter()
+                .map(|joint| JointState { offsets: misfit(joint, &frames), ..JointState::default() })
+                .collect(),
             tallies: BTreeMap::new(),
             impacts: 0,
             ledger: Ledger::default(),
@@ -103,6 +109,7 @@ impl State {
         size_of::<Self>()
             + self.frames.len() * (size_of::<Frame>() + size_of::<Vec3>() + size_of::<Activity>())
             + self.contacts.len() * size_of::<Contact>()
+            + self.joints.len() * size_of::<JointState>()
             + 2 * self.tallies.len() * size_of::<(BodyPair, Tally)>()
     }
 }

@@ -3,12 +3,16 @@
 use super::island::{Island, islands, near_pairs};
 use super::model::{Extent, Outcome, Task};
 use super::{
-    Activity, Event, Fault, Inputs, Model, State, Stop, World, approximate, exact, heuristic, overlap, spring,
+    Activity, Event, Fault, Inputs, Model, State, Stop, World, approximate, assemble, exact, heuristic, overlap, spring,
 };
+use crate::geometry::Vec3;
 
 /// Times that a step is tried again because an impact sent a body toward new neighbours. Each try
 /// reaches at least one body further along a chain.
 const MOST_TRIES: usize = 64;
+
+/// Times that undoing overlaps and closing joints take turns at the start.
+const MOST_FITTINGS: usize = 8;
 
 /// Steps worlds. It holds only scratch memory, so results never depend on which one is used.
 #[derive(Clone, Default)]
@@ -26,12 +30,19 @@ impl Stepper {
     /// The state at time 0, with overlaps undone and the contact forces found.
     pub fn start(&mut self, world: &World) -> Result<State, Fault> {
         let mut frames: Vec<_> = world.bodies.iter().map(|body| body.start).collect();
-        overlap::move_apart(world, &mut frames);
+        assemble(world, &mut frames);
+        for _ in 0..MOST_FITTINGS {
+            overlap::move_apart(world, &mut frames);
+            if !assemble(world, &mut frames) {
+                break;
+            }
+        }
         let mut state = State::with_frames(world, frames);
         let (inputs, leeways) = (Inputs::default(), first_leeways(world, &state));
         let islands = islands(world, &near_pairs(world, &state.frames, &leeways, 0.0));
         let solved = self.solve_all(world, &state, &inputs, islands, Extent::Start)?;
         gather(world, &mut state, solved, &mut Vec::new())?;
+        drive(world, &mut state, 0.0)?;
         Ok(state)
     }
 
@@ -45,6 +56,7 @@ impl Stepper {
     ) -> Result<(), Fault> {
         let solved = self.solve_step(world, state, inputs)?;
         gather(world, state, solved, events)?;
+        drive(world, state, world.settings.step)?;
         state.steps += 1;
         state.time = state.steps as f64 * world.settings.step;
         Ok(())
@@ -70,6 +82,7 @@ impl Stepper {
         let solved = self.solve_all(world, state, inputs, islands, Extent::Until(stop))?;
         let mut seen = state.clone();
         gather(world, &mut seen, solved, events)?;
+        drive(world, &mut seen, stop.offset)?;
         seen.time += stop.offset;
         Ok(seen)
     }
@@ -134,10 +147,27 @@ impl Stepper {
     }
 }
 
+/// Takes the driven bodies `offset` on from the state's time.
+fn drive(world: &World, state: &mut State, offset: f64) -> Result<(), Fault> {
+    for (body, drive) in world.driven.iter().filter_map(|&body| Some((body, world.bodies[body].drive.as_ref()?))) {
+        state.frames[body] = drive.frame(&state.frames[body], state.time, offset)?;
+        state.accelerations[body] = drive.acceleration(state.time + offset)?;
+    }
+    Ok(())
+}
+
 /// How far each body is expected to stray from coasting in one step, generously.
 fn first_leeways(world: &World, state: &State) -> Vec<f64> {
     let (step, gravity) = (world.settings.step, world.settings.gravity.norm());
     let of_body = |(index, body): (usize, &super::Body)| {
+        if let Some(drive) = &body.drive {
+            let velocities =
+                [0.0, 0.21, 0.57, 1.0].into_iter().filter_map(|share| drive.velocity(state.time + share * step).ok());
+            let stray = |velocity: Vec3| {
+                (velocity - state.frames[index].velocity).xy().norm() + body.turning_radius * velocity.z.abs()
+            };
+            return 1.5 * step * velocities.map(stray).fold(0.0, f64::max);
+        }
         if !body.is_dynamic() {
             return 0.0;
         }
@@ -194,6 +224,7 @@ fn gather(world: &World, state: &mut State, solved: Vec<Solved>, events: &mut Ve
                 tally.first_slip = slip.direction;
             }
         }
+        island.joints.iter().zip(outcome.joints).for_each(|(link, loads)| state.joints[link.joint].loads = loads);
         state.ledger += outcome.ledger;
         contacts.extend(outcome.contacts);
         events.extend(outcome.events);

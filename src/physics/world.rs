@@ -2,8 +2,11 @@
 
 use super::contact::PairKey;
 use super::joins::Joins;
-use super::{BodyPair, Coefficients, Force, Material, Mixing, tolerance};
+use super::{BodyPair, Coefficients, Drive, Force, Joint, Material, Mixing, tolerance};
 use crate::geometry::{Frame, Piece, PiecePair, Placed, Shape, Side, Vec2, Vec3};
+
+/// How far from its position a turning plane is watched for contacts, in metres.
+const PLANE_REACH: f64 = 1e3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
@@ -25,12 +28,6 @@ pub struct Settings {
     pub mixing: Mixing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    Dynamic,
-    Fixed,
-}
-
 #[derive(Clone, Debug)]
 pub struct Body {
     pub shape: Shape,
@@ -39,7 +36,8 @@ pub struct Body {
     pub radius: f64,
     /// See [`Shape::turning_radius`].
     pub turning_radius: f64,
-    pub motion: Motion,
+    /// If it has one, it follows that. If not, and it has no mass, it is fixed.
+    pub drive: Option<Box<Drive>>,
     pub material: Material,
     /// As the scene places it, before any overlap is undone.
     pub start: Frame,
@@ -61,7 +59,7 @@ impl Body {
             radius: shape.radius(),
             turning_radius: shape.turning_radius(),
             shape,
-            motion: Motion::Fixed,
+            drive: None,
             material,
             start,
             mass: Vec3::zeros(),
@@ -75,16 +73,29 @@ impl Body {
     /// Lets the body move. Without an `inertia` it cannot turn.
     pub fn with_mass(self, mass: f64, inertia: Option<f64>) -> Self {
         Self {
-            motion: Motion::Dynamic,
             mass: Vec3::new(mass, mass, inertia.unwrap_or(0.0)),
             inverse_mass: Vec3::new(mass.recip(), mass.recip(), inertia.map_or(0.0, f64::recip)),
             ..self
         }
     }
 
+    pub fn with_drive(self, drive: Drive) -> Self {
+        let turning_radius = if self.shape == Shape::Plane { PLANE_REACH } else { self.turning_radius };
+        Self { drive: Some(Box::new(drive)), turning_radius, ..self }
+    }
+
     #[inline]
+    /// The point that a scene places it by, which for a polygon is not its centre of mass.
+    pub fn origin(&self, frame: &Frame) -> Vec2 {
+        frame.to_world(-self.shape.centre())
+    }
+
     pub fn is_dynamic(&self) -> bool {
-        self.motion == Motion::Dynamic
+        self.mass.x > 0.0
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        !self.is_dynamic() && self.drive.is_none()
     }
 
     pub fn placed<'a>(&'a self, frame: &'a Frame) -> impl Iterator<Item = Placed<'a>> {
@@ -104,7 +115,7 @@ impl Body {
     /// A bound on the speed, or the acceleration, of any of its points.
     #[inline]
     pub fn fastest_point(&self, velocity: Vec3) -> f64 {
-        let turning = if velocity.z == 0.0 { 0.0 } else { self.radius * velocity.z.abs() };
+        let turning = velocity.z.abs() * if self.radius.is_finite() { self.radius } else { 1.0 };
         velocity.x.abs().max(velocity.y.abs()) + turning
     }
 }
@@ -113,12 +124,29 @@ impl Body {
 pub struct World {
     pub settings: Settings,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
+    /// What a joint to the world is joined to.
+    pub ground: Body,
+    /// The bodies that have a drive.
+    pub driven: Vec<usize>,
+    /// The pairs that are pinned or welded, sorted.
+    exempt: Vec<BodyPair>,
     joins: Joins,
 }
 
 impl World {
-    pub fn new(settings: Settings, bodies: Vec<Body>) -> Self {
-        Self { settings, joins: Joins::among(&bodies), bodies }
+    pub fn new(settings: Settings, bodies: Vec<Body>, joints: Vec<Joint>) -> Self {
+        let attached = joints.iter().filter(|joint| joint.is_at_one_point());
+        let mut exempt: Vec<BodyPair> =
+            attached.filter_map(|joint| Some(BodyPair::new(joint.bodies[0]?, joint.bodies[1]?))).collect();
+        exempt.sort_unstable();
+        let driven = (0..bodies.len()).filter(|&body| bodies[body].drive.is_some()).collect();
+        let ground = Body::fixed(Shape::Plane, Frame::WORLD, Material::DEFAULT);
+        Self { settings, joins: Joins::among(&bodies), bodies, joints, ground, driven, exempt }
+    }
+
+    pub fn can_collide(&self, pair: BodyPair) -> bool {
+        self.exempt.binary_search(&pair).is_err()
     }
 
     /// The distance from a place to the nearest piece that makes one surface with a pair's.

@@ -21,7 +21,12 @@ impl Picture {
             Shape::Sphere { radius } => {
                 self.circle(self.camera.to_screen(frame.position), radius * self.camera.scale, fill, pen)
             }
-            Shape::Box { .. } => {
+            Shape::Polygon(_) if body.pieces.len() > 1 => {
+                let outline = self.surface(body, frame);
+                self.figures.push(super::Figure::Region { points: outline.clone(), fill });
+                self.line(outline, pen);
+            }
+            Shape::Box { .. } | Shape::Polygon(_) => {
                 let camera = self.camera;
                 self.polygon(
                     body.pieces[0].points.iter().map(|&corner| camera.to_screen(frame.to_world(corner))),
@@ -59,6 +64,7 @@ impl Picture {
                 self.circle(centre, 2.25, color, Pen::NONE);
             }
         }
+        self.joints(scene, frames);
     }
 
     pub fn names_and_velocities(&mut self, scene: &Contents, view: &View, frames: &[Frame], colors: &[Color]) {

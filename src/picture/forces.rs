@@ -3,7 +3,7 @@
 use super::{Palette, Pen, Picture, figures, on_screen};
 use crate::geometry::{Frame, Vec2, perp};
 use crate::lab::Sample;
-use crate::physics::Inputs;
+use crate::physics::{Inputs, JointKind};
 use crate::scene::{Color, Contents, Quantity};
 
 /// The length of the largest force's arrow, in screen points.
@@ -18,6 +18,9 @@ pub enum ForceKind {
     /// From this body.
     Normal(usize),
     Friction(usize),
+    /// From this joint, by the word for its kind's force.
+    Joint(usize, &'static str),
+    Damping,
     Push,
     Hand,
     Net,
@@ -29,6 +32,8 @@ impl ForceKind {
             Self::Weight => "weight",
             Self::Normal(_) => "normal",
             Self::Friction(_) => "friction",
+            Self::Joint(_, word) => word,
+            Self::Damping => "damping",
             Self::Push => "push",
             Self::Hand => "hand",
             Self::Net => "net",
@@ -39,7 +44,8 @@ impl ForceKind {
         match self {
             Self::Weight => palette.muted,
             Self::Normal(_) => palette.normal(),
-            Self::Friction(_) => palette.friction(),
+            Self::Friction(_) | Self::Damping => palette.friction(),
+            Self::Joint(..) => palette.hues[6],
             Self::Push | Self::Hand => palette.push(),
             Self::Net => palette.pivot(),
         }
@@ -79,6 +85,22 @@ pub fn free_body(sample: Sample, inputs: &Inputs, index: usize) -> Vec<Acting> {
             force: perp(normal) * reading.friction_force,
         });
     }
+    for (number, joint) in sample.world.joints.iter().enumerate().filter(|(_, joint)| joint.holds(index)) {
+        let side = usize::from(joint.bodies[1] == Some(index));
+        forces.push(Acting {
+            kind: ForceKind::Joint(
+                number,
+                if matches!(joint.kind, JointKind::Rope { .. }) { "tension" } else { joint.kind.name() },
+            ),
+            point: frame.to_world(joint.anchors[side]),
+            force: sample.joint_loads(number).0[side],
+        });
+    }
+    forces.push(Acting {
+        kind: ForceKind::Damping,
+        point: frame.position,
+        force: frame.velocity.xy() * -(body.damping.x * body.mass.x),
+    });
     let pushes = body
         .forces
         .iter()

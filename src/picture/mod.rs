@@ -12,6 +12,7 @@ mod future;
 mod grid;
 mod ground;
 mod impact;
+mod joints;
 mod marks;
 mod palette;
 pub mod plot;

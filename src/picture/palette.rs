@@ -82,12 +82,16 @@ impl Palette {
         self.hues[[0, 2, 5, 3][variant as usize]]
     }
 
-    /// Each body's one colour: its own, or else grey if it is fixed and the next hue if it moves.
+    /// Each body's one colour: its own, or else grey if it is fixed, grey-green if it is driven, and the next hue if it moves.
     pub fn bodies(&self, scene: &Contents) -> Vec<Color> {
         let mut movers = 0;
         let color = |(body, details): (&crate::physics::Body, &crate::scene::BodyDetails)| {
             movers += usize::from(body.is_dynamic());
-            details.color.unwrap_or_else(|| if body.is_dynamic() { self.hue(movers - 1) } else { self.ground })
+            details.color.unwrap_or_else(|| match body.drive {
+                Some(_) => self.ground.mixed(self.push(), 0.6),
+                None if body.is_dynamic() => self.hue(movers - 1),
+                None => self.ground,
+            })
         };
         scene.world.bodies.iter().zip(&scene.bodies).map(color).collect()
     }

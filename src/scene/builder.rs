@@ -113,6 +113,11 @@ impl Builder {
         self.then(Step::Add(keys::FORCES)).set(keys::BODY.name, body)
     }
 
+    /// Starts one of `[[joints]]`.
+    pub fn joint(self, kind: &str, bodies: [&str; 2]) -> Self {
+        self.then(Step::Add(keys::JOINTS)).set(keys::JOINT_KIND.name, kind).set(keys::JOINED.name, bodies)
+    }
+
     /// Starts one of `[[expect]]`.
     pub fn expect(self, probe: &str) -> Self {
         self.then(Step::Add(keys::EXPECT)).set(keys::PROBE.name, probe)

@@ -1,7 +1,7 @@
 //! The built-in materials. They are part of the format, and never change within a version of it.
 
 use super::Color;
-use crate::physics::{Material, Spring};
+use crate::physics::Material;
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -10,25 +10,15 @@ pub struct BuiltIn {
     pub color: Option<Color>,
 }
 
-const DEFAULT: Material = Material {
-    family: 0,
-    static_friction: 0.5,
-    kinetic_friction: 0.4,
-    restitution: 0.5,
-    rolling_resistance: 0.0,
-    slip_retention: 1.0,
-    kick: 0.0,
-    spring: Spring { frequency: 30.0, damping_ratio: 3.0, max_recovery_velocity: 1000.0 },
-};
-
 const fn material(name: &'static str, friction: [f64; 2], restitution: f64, density: f64, color: u32) -> BuiltIn {
-    let surface = Material { static_friction: friction[0], kinetic_friction: friction[1], restitution, ..DEFAULT };
+    let surface =
+        Material { static_friction: friction[0], kinetic_friction: friction[1], restitution, ..Material::DEFAULT };
     BuiltIn { name, surface, density, color: Some(Color::hex(color)) }
 }
 
 /// `default` comes first. Densities are those of slabs about 2 cm thick.
 pub const MATERIALS: [BuiltIn; 9] = [
-    BuiltIn { name: "default", surface: DEFAULT, density: 10.0, color: None },
+    BuiltIn { name: "default", surface: Material::DEFAULT, density: 10.0, color: None },
     material("wood", [0.5, 0.4], 0.9, 12.0, 0xc08a4e),
     material("ice", [0.1, 0.03], 0.95, 18.0, 0x8fd0ee),
     material("sand", [1.0, 0.9], 0.35, 32.0, 0xdcc27a),
@@ -38,7 +28,13 @@ pub const MATERIALS: [BuiltIn; 9] = [
     material("concrete", [0.8, 0.6], 0.7, 48.0, 0x9c9a94),
     BuiltIn {
         name: "trampoline",
-        surface: Material { static_friction: 0.8, kinetic_friction: 0.6, restitution: 0.8, kick: 5.0, ..DEFAULT },
+        surface: Material {
+            static_friction: 0.8,
+            kinetic_friction: 0.6,
+            restitution: 0.8,
+            kick: 5.0,
+            ..Material::DEFAULT
+        },
         density: 10.0,
         color: Some(Color::hex(0x2fa889)),
     },

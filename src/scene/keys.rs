@@ -1,7 +1,8 @@
 //! Every key of the format, once: the reader checks against these, and the inspector is built from them.
 
 use super::Quantity::{
-    self, Acceleration, Angle, Density, Force, Frequency, Length, Mass, Pure, Rate, Speed, Spin, Time, Torque,
+    self, Acceleration, Angle, Damping, Density, Force, Frequency, Length, Mass, Pure, Rate, Speed, Spin, Stiffness,
+    Time, Torque,
 };
 
 use crate::physics::Model;
@@ -15,6 +16,7 @@ pub const MATERIALS: &str = "materials";
 pub const PAIRS: &str = "pairs";
 pub const BODIES: &str = "bodies";
 pub const FORCES: &str = "forces";
+pub const JOINTS: &str = "joints";
 pub const EXPECT: &str = "expect";
 pub const PLOTS: &str = "plots";
 pub const VARY: &str = "vary";
@@ -55,6 +57,8 @@ pub enum Kind {
     Body,
     Material,
     TwoMaterials,
+    /// One may be the world.
+    TwoBodies,
     /// A number, or one of [`INERTIA_KINDS`].
     Inertia,
     Probe,
@@ -152,9 +156,10 @@ impl Key {
 }
 
 pub const RULES: &[&str] = &["geometric", "average", "multiply", "min", "max"];
-pub const SHAPES: &[&str] = &["plane", "box", "sphere", "segment", "curve"];
+pub const SHAPES: &[&str] = &["plane", "box", "sphere", "segment", "curve", "polygon"];
 pub const VARIANTS: &[&str] = &["exact", "heuristic", "uncorrected", "spring"];
-pub const MOTIONS: &[&str] = &["dynamic", "fixed"];
+pub const MOTIONS: &[&str] = &["dynamic", "fixed", "driven"];
+pub const JOINT_KINDS: &[&str] = &["pin", "weld", "slider", "rod", "rope", "spring"];
 pub const INERTIA_KINDS: &[&str] = &["solid", "shell", "disc", "hoop"];
 pub const MARK_KINDS: &[&str] = &["label", "line", "ruler", "protractor"];
 
@@ -165,7 +170,7 @@ mod table {
     pub const FORMAT: Key = key("format", "Format", Kind::Number(Pure, Range::Count), "The version of the file format").or(FORMAT_VERSION);
     pub const TITLE: Key = key("title", "Title", Kind::Text, "A heading");
     pub const NOTES: Key = key("notes", "Notes", Kind::Paragraph, "Text shown beside the scene");
-    pub const TOP_KEYS: &[Key] = &[FORMAT, TITLE, NOTES, section(PARAMETERS), section(WORLD), section(MATERIALS), section(PAIRS), section(BODIES), section(FORCES), section(EXPECT), section(VARY), section(SWEEP), section(PLOTS), section(MARKS), section(VIEW)];
+    pub const TOP_KEYS: &[Key] = &[FORMAT, TITLE, NOTES, section(PARAMETERS), section(WORLD), section(MATERIALS), section(PAIRS), section(BODIES), section(FORCES), section(JOINTS), section(EXPECT), section(VARY), section(SWEEP), section(PLOTS), section(MARKS), section(VIEW)];
 
     pub const VALUE: Key = key("value", "Value", any(Quantity::Any), "A number, or a formula in other parameters");
     pub const MIN: Key = key("min", "Least", any(Quantity::Any), "The low end of its slider");
@@ -219,7 +224,7 @@ mod table {
     pub const MATERIAL: Key = key("material", "Material", Kind::Material, "Where its friction, restitution and density come from");
     pub const MASS: Key = key("mass", "Mass", positive(Mass), "Its density times its area, unless given");
     pub const INERTIA: Key = key("inertia", "Inertia", Kind::Inertia, "About the centre of mass; a sphere may also be solid, shell, disc or hoop");
-    pub const MOTION: Key = key("motion", "Motion", Kind::Choice(MOTIONS), "Whether it moves");
+    pub const MOTION: Key = key("motion", "Motion", Kind::Choice(MOTIONS), "A driven body follows its velocity and spin, which may be formulas in t, whatever it meets");
     pub const FIXED_ROTATION: Key = key("fixed_rotation", "Cannot turn", Kind::Flag, "It slides but never rotates");
     pub const LINEAR_DAMPING: Key = key("linear_damping", "Linear damping", not_negative(Rate), "c: the speed decays as exp(-c·t)").or(0.0);
     pub const ANGULAR_DAMPING: Key = key("angular_damping", "Spin damping", not_negative(Rate), "c: the spin decays as exp(-c·t)").or(0.0);
@@ -228,12 +233,26 @@ mod table {
 
     pub const BODY: Key = key("body", "Body", Kind::Body, "The body that is pushed");
     pub const FORCE: Key = key("force", "Force", vector(Force), "In world axes; it may be a formula in t, such as 10*t").or_vector(0.0, 0.0);
-    pub const FORCE_AT: Key = key("at", "Acts at", vector(Length), "From the body's centre, in its own axes").or_vector(0.0, 0.0);
+    pub const FORCE_AT: Key = key("at", "Acts at", vector(Length), "From the body's position, in its own axes; its centre of mass unless given").or_vector(0.0, 0.0);
     pub const TORQUE: Key = key("torque", "Torque", any(Torque), "Counter-clockwise; it may be a formula in t").or(0.0);
     pub const FROM: Key = key("from", "From", not_negative(Time), "When it starts").or(0.0);
     pub const UNTIL: Key = key("until", "Until", not_negative(Time), "When it ends");
     pub const HELD_KEY: Key = key("key", "While key held", Kind::Text, "A letter, a digit, or left, right, up or down");
     pub const FORCE_KEYS: &[Key] = &[BODY, FORCE, FORCE_AT, TORQUE, FROM, UNTIL, HELD_KEY];
+
+    pub const JOINT_NAME: Key = key("name", "Name", Kind::Text, "Unique; probes refer to the joint by it");
+    pub const JOINT_KIND: Key = key("kind", "Kind", Kind::Choice(JOINT_KINDS), "What the joint holds");
+    pub const JOINED: Key = key("bodies", "Bodies", Kind::TwoBodies, "The two that it joins; one may be the world");
+    pub const ANCHORS: Key = key("anchors", "Anchors", Kind::Points, "One on each body, in its own axes");
+    pub const LENGTH: Key = key("length", "Length", not_negative(Length), "As it is placed, unless given. A spring is relaxed at this length");
+    pub const STIFFNESS: Key = key("stiffness", "Stiffness", not_negative(Stiffness), "The force for each metre of stretch");
+    pub const DAMPING: Key = key("damping", "Damping", not_negative(Damping), "The force for each m/s of stretching").or(0.0);
+    pub const AXIS: Key = key("axis", "Axis", vector(Pure), "The direction of sliding, in the second body's axes").or_vector(1.0, 0.0);
+    pub const OVER: Key = key("over", "Pulleys", Kind::Points, "Fixed points that the rope runs through, from the first body on");
+    pub const MOTOR_SPEED: Key = key("motor_speed", "Motor speed", any(Spin), "The first body's spin less the second's; it may be a formula in t");
+    pub const MAX_TORQUE: Key = key("max_torque", "Most torque", not_negative(Torque), "The motor has no limit unless this is given. Alone, it is friction in the hinge");
+    /// Every joint has the first four.
+    pub const JOINT_KEYS: &[Key] = &[JOINT_NAME, JOINT_KIND, JOINED, ANCHORS, LENGTH, STIFFNESS, DAMPING, AXIS, OVER, MOTOR_SPEED, MAX_TORQUE];
 
     pub const PROBE: Key = key("probe", "Probe", Kind::Probe, "What is measured");
     pub const AT: Key = key("at", "At", not_negative(Time), "Just this time");
@@ -295,3 +314,15 @@ mod table {
 }
 
 pub use table::*;
+
+/// The keys that only some kinds of joint have.
+pub fn of_joint(kind: &str) -> &'static [Key] {
+    match kind {
+        "pin" => &[MOTOR_SPEED, MAX_TORQUE],
+        "slider" => &[AXIS],
+        "rod" => &[LENGTH],
+        "rope" => &[LENGTH, OVER],
+        "spring" => &[STIFFNESS, DAMPING, LENGTH],
+        _ => &[],
+    }
+}

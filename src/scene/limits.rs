@@ -1,9 +1,12 @@
 //! The most that a scene may ask for. Past one of these it is refused at once.
 
 pub const FILE_BYTES: usize = 64 << 20;
+/// And as many joints.
 pub const BODIES: usize = 200_000;
 /// Of one segment.
 pub const POINTS: usize = 10_000;
+pub const POLYGON_POINTS: usize = 1000;
+pub const PULLEYS: usize = 100;
 /// Of a curve, or points for it to pass through.
 pub const COEFFICIENTS: usize = 32;
 pub const FORMULA_LENGTH: usize = 1000;

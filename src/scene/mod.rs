@@ -29,7 +29,7 @@ pub use error::Error;
 pub use expectation::{Expectation, Verdict, When};
 pub use experiment::{Experiment, Varied};
 pub use node::{Content, Node, Section};
-pub use probe::{BodyProbe, Names, PairProbe, Probe, SceneProbe};
+pub use probe::{BodyProbe, JointProbe, Names, PairProbe, Probe, SceneProbe};
 pub use read::{NamedMaterial, Parameter, value_of};
 pub use shown::{Mark, MarkKind, Plot, Theory, View};
 pub use units::{Quantity, Unit};
@@ -163,7 +163,8 @@ impl Scene {
 impl Contents {
     /// Whether the two would run alike, whatever else they say.
     pub fn runs_like(&self, other: &Self) -> bool {
-        let tables = [keys::PARAMETERS, keys::WORLD, keys::MATERIALS, keys::PAIRS, keys::BODIES, keys::FORCES];
+        let tables =
+            [keys::PARAMETERS, keys::WORLD, keys::MATERIALS, keys::PAIRS, keys::BODIES, keys::FORCES, keys::JOINTS];
         tables.iter().all(|table| self.tree.get(table) == other.tree.get(table))
     }
 

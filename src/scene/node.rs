@@ -63,6 +63,10 @@ impl Section {
     pub fn body(index: usize) -> Self {
         Self::Item(keys::BODIES, index)
     }
+
+    pub fn joint(index: usize) -> Self {
+        Self::Item(keys::JOINTS, index)
+    }
 }
 
 fn origin(span: Option<std::ops::Range<usize>>, fallback: &Origin) -> Origin {
@@ -149,7 +153,8 @@ impl Node {
             .map_or(&[][..], Self::entries)
             .iter()
             .map(|entry| Section::Material(entry.key.clone()));
-        let lists = [keys::PAIRS, keys::BODIES, keys::FORCES, keys::EXPECT, keys::VARY, keys::PLOTS, keys::MARKS];
+        let lists =
+            [keys::PAIRS, keys::BODIES, keys::FORCES, keys::JOINTS, keys::EXPECT, keys::VARY, keys::PLOTS, keys::MARKS];
         let items = lists.into_iter().flat_map(|list| {
             (0..self.get(list).map_or(0, |items| items.items().len())).map(move |index| Section::Item(list, index))
         });

@@ -69,6 +69,12 @@ probes!(PairProbe {
     FrictionImpulse = "friction_impulse" in Momentum,
 });
 
+probes!(JointProbe {
+    Force = "force" in Force,
+    Length = "length" in Length,
+    Torque = "torque" in Torque,
+});
+
 probes!(SceneProbe {
     Time = "time" in Time,
     Impacts = "impacts" in Pure,
@@ -94,6 +100,7 @@ probes!(SceneProbe {
 pub enum Probe {
     Body(usize, BodyProbe),
     Pair(BodyPair, PairProbe),
+    Joint(usize, JointProbe),
     Scene(SceneProbe),
 }
 
@@ -104,6 +111,7 @@ impl Probe {
         match self {
             Self::Body(_, probe) => probe.quantity(),
             Self::Pair(_, probe) => probe.quantity(),
+            Self::Joint(_, probe) => probe.quantity(),
             Self::Scene(probe) => probe.quantity(),
         }
     }
@@ -112,22 +120,24 @@ impl Probe {
         match self {
             Self::Body(own, _) => own == body,
             Self::Pair(pair, _) => pair.contains(body),
-            Self::Scene(_) => false,
+            Self::Joint(..) | Self::Scene(_) => false,
         }
     }
 }
 
-/// The bodies' names, in order.
+/// The names of the bodies and the joints, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     names: Vec<String>,
     indices: HashMap<String, usize>,
+    joints: Vec<Option<String>>,
+    joint_indices: HashMap<String, usize>,
 }
 
 impl Names {
     const TAKEN: [&str; 4] = ["world", "energy", "momentum", "solver"];
 
-    pub(super) fn add(&mut self, name: &str) -> Result<(), Problem> {
+    fn check(&self, name: &str) -> Result<(), Problem> {
         if name.trim().is_empty() {
             return Err(Problem::plain("a name cannot be empty"));
         }
@@ -137,13 +147,42 @@ impl Names {
         if Self::TAKEN.contains(&name.to_lowercase().as_str()) {
             return Err(Problem::plain(format!("the name `{name}` is taken by the probes")).fix("choose another"));
         }
-        if self.indices.insert(name.to_owned(), self.names.len()).is_some() {
-            return Err(
-                Problem::plain(format!("another body is already named `{name}`")).fix("give each body its own name")
-            );
+        if self.is_taken(name) {
+            return Err(Problem::plain(format!("another body or joint is already named `{name}`"))
+                .fix("give each its own name"));
         }
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, name: &str) -> Result<(), Problem> {
+        self.check(name)?;
+        self.indices.insert(name.to_owned(), self.names.len());
         self.names.push(name.to_owned());
         Ok(())
+    }
+
+    pub(super) fn add_joint(&mut self, name: Option<&str>) -> Result<(), Problem> {
+        if let Some(name) = name {
+            self.check(name)?;
+            self.joint_indices.insert(name.to_owned(), self.joints.len());
+        }
+        self.joints.push(name.map(str::to_owned));
+        Ok(())
+    }
+
+    /// A joint's name, if it has one. Only then does it have probes.
+    pub fn joint(&self, joint: usize) -> Option<&str> {
+        self.joints[joint].as_deref()
+    }
+
+    /// What to call any joint.
+    pub fn of_joint(&self, joint: usize) -> String {
+        self.joint(joint).map_or_else(|| format!("joint {}", joint + 1), str::to_owned)
+    }
+
+    /// Whether every index means the same in both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.names == other.names && self.joints == other.joints
     }
 
     pub fn of(&self, body: usize) -> &str {
@@ -155,7 +194,7 @@ impl Names {
     }
 
     pub fn is_taken(&self, name: &str) -> bool {
-        self.index(name).is_some()
+        self.index(name).is_some() || self.joint_indices.contains_key(name)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
@@ -170,6 +209,7 @@ impl Names {
         match probe {
             Probe::Body(body, probe) => format!("{}.{}", self.of(body), probe.name()),
             Probe::Pair(pair, probe) => format!("{}.{}", self.of_pair(pair), probe.name()),
+            Probe::Joint(joint, probe) => format!("{}.{}", self.of_joint(joint), probe.name()),
             Probe::Scene(probe) => probe.name().to_owned(),
         }
     }
@@ -201,6 +241,13 @@ impl Names {
                 PairProbe::named(part)
                     .map(|probe| Probe::Pair(pair, probe))
                     .ok_or_else(|| unknown(" of a pair").suggest(part, PairProbe::names()))
+            }
+            Some((owner, part)) if self.joint_indices.contains_key(owner) => JointProbe::named(part)
+                .map(|probe| Probe::Joint(self.joint_indices[owner], probe))
+                .ok_or_else(|| unknown(" of a joint").suggest(part, JointProbe::names())),
+            Some((owner, part)) if self.index(owner).is_none() && JointProbe::named(part).is_some() => {
+                Err(Problem::plain(format!("there is no joint named `{owner}`"))
+                    .suggest(owner, self.joints.iter().flatten().map(String::as_str)))
             }
             Some((owner, part)) if !Self::TAKEN.contains(&owner) => {
                 let body = self.body(owner)?;

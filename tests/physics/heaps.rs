@@ -4,7 +4,7 @@ use fastrand::Rng;
 use pivotlab::Run;
 
 use crate::bounds::Extremes;
-use crate::sketch::{Draw, Sketch};
+use crate::sketch::{Draw, Sketch, turned};
 
 /// Adds 2 to 30 boxes and spheres on a loose grid, and returns how many and how wide it is.
 fn scatter(sketch: &mut Sketch, random: &mut Rng, speed: f64) -> (usize, f64) {
@@ -31,19 +31,66 @@ fn scatter(sketch: &mut Sketch, random: &mut Rng, speed: f64) -> (usize, f64) {
     (count, columns as f64)
 }
 
-/// A heap in a bin whose walls are thin, so that anything that tunnelled would be found outside.
+/// Its walls are thin, so that anything that tunnelled would be found outside.
+fn bin(sketch: &mut Sketch, width: f64) {
+    sketch.block("floor", width + 2.0, 0.02).at(width / 2.0, -0.01).fixed();
+    sketch.block("left", 0.02, 2000.0).at(-0.01, 1000.0).fixed();
+    sketch.block("right", 0.02, 2000.0).at(width + 0.01, 1000.0).fixed();
+}
+
 fn heap(seed: u64) -> (Sketch, usize, f64) {
     let (mut random, mut sketch) = (Rng::with_seed(seed), Sketch::new(4.0));
     let (count, width) = scatter(&mut sketch, &mut random, 0.0);
     let friction = random.between(0.0, 2.0);
     sketch.surface(friction, 0.8 * friction, random.f64());
-    sketch.block("floor", width + 2.0, 0.02).at(width / 2.0, -0.01).fixed();
-    sketch.block("left", 0.02, 2000.0).at(-0.01, 1000.0).fixed();
-    sketch.block("right", 0.02, 2000.0).at(width + 0.01, 1000.0).fixed();
+    bin(&mut sketch, width);
     (sketch, count, width)
 }
 
-fn survey(seeds: std::ops::Range<u64>) {
+/// Up to ten polygons, most of them not convex, and spheres, with joints of every kind among them.
+fn jointed_heap(seed: u64) -> (Sketch, usize, f64) {
+    let (mut random, mut sketch) = (Rng::with_seed(seed), Sketch::new(3.0));
+    let (count, friction) = (random.usize(2..=10), random.between(0.0, 1.5));
+    sketch.surface(friction, 0.8 * friction, random.f64());
+    bin(&mut sketch, 3.0);
+    let place = |index: usize| [index % 3, index / 3].map(|cell| cell as f64 + 0.5);
+    for index in 0..count {
+        let (name, corners) = (format!("b{index}"), random.u32(3..=7));
+        let corner =
+            |corner: u32| turned([random.between(0.15, 0.45), 0.0], 360.0 * f64::from(corner) / f64::from(corners));
+        let points: Vec<[f64; 2]> = (0..corners).map(corner).collect();
+        let body = if random.u8(..4) == 0 {
+            sketch.ball(&name, random.between(0.1, 0.4))
+        } else {
+            sketch.polygon(&name, &points)
+        };
+        body.at(place(index)[0], place(index)[1]).mass(random.scale_between(1.0, 30.0));
+        body.moving(random.between(-1.0, 1.0), random.between(-1.0, 1.0)).spin(random.between(-3.0, 3.0));
+
+        let other = index.checked_sub(1).filter(|_| index % 3 > 0 && random.u8(..4) > 0);
+        let (theirs, origin) = other.map_or(("world".into(), [0.0; 2]), |other| (format!("b{other}"), place(other)));
+        let own = [random.between(-0.1, 0.1), random.between(-0.1, 0.1)];
+        let shared = [0, 1].map(|axis| place(index)[axis] + own[axis] - origin[axis]);
+        let apart = if other.is_some() { [0.0; 2] } else { [shared[0] + 0.3, shared[1] + 0.8] };
+        match random.u8(..9) {
+            0 => sketch.joint("pin", [&name, &theirs], [own, shared], ""),
+            1 if other.is_some() => sketch.joint("weld", [&name, &theirs], [own, shared], ""),
+            2 => sketch.joint("slider", [&name, &theirs], [own, shared], "axis = [0.3, 1]"),
+            3 => sketch.joint("rod", [&name, &theirs], [own, apart], ""),
+            4 => sketch.joint("rope", [&name, &theirs], [own, apart], "length = 1.3"),
+            5 => sketch.joint(
+                "spring",
+                [&name, &theirs],
+                [own, apart],
+                &format!("stiffness = 300\ndamping = {}", random.f64()),
+            ),
+            _ => &mut sketch,
+        };
+    }
+    (sketch, count, 3.0)
+}
+
+fn survey(seeds: std::ops::Range<u64>, heap: fn(u64) -> (Sketch, usize, f64)) {
     let (mut faults, mut approximate, mut worst_of_all) = (Vec::new(), Vec::new(), Extremes::default());
     for seed in seeds.clone() {
         let (sketch, count, width) = heap(seed);
@@ -70,16 +117,24 @@ fn survey(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn heaps_keep_energy_and_stay_apart() {
-    survey(0..32);
+    survey(0..32, heap);
 }
 
-/// `HEAP_SEEDS=100..2100 cargo test --test physics many_heaps -- --ignored --nocapture`
+#[test]
+fn polygons_and_joints_keep_energy_and_stay_apart() {
+    survey(0..32, jointed_heap);
+}
+
+/// `HEAP_SEEDS=100..2100 cargo test --test physics many_heaps -- --ignored --nocapture`, with `JOINTED=1` for the others.
 #[test]
 #[ignore = "takes many minutes"]
 fn many_heaps_keep_energy_and_stay_apart() {
     let seeds = std::env::var("HEAP_SEEDS").unwrap_or_else(|_| "100..2100".into());
     let (from, to) = seeds.split_once("..").expect("HEAP_SEEDS=FROM..TO");
-    survey(from.parse().unwrap()..to.parse().unwrap());
+    survey(
+        from.parse().unwrap()..to.parse().unwrap(),
+        if std::env::var_os("JOINTED").is_some() { jointed_heap } else { heap },
+    );
 }
 
 #[test]

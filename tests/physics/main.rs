@@ -3,9 +3,12 @@
 mod awkward;
 mod bounds;
 mod curves;
+mod driven;
 mod heaps;
 mod heuristic;
+mod joints;
 mod known_answers;
+mod polygons;
 mod settings;
 mod sketch;
 mod spring;

@@ -150,6 +150,20 @@ impl Sketch {
         self.body(name, &format!("shape = 'curve'\nformula = '{formula}'\nrange = {range:?}"))
     }
 
+    pub fn polygon(&mut self, name: &str, points: &[[f64; 2]]) -> &mut Body {
+        self.body(name, &format!("shape = 'polygon'\npoints = {points:?}"))
+    }
+
+    /// `more` is further lines of its table.
+    pub fn joint(&mut self, kind: &str, bodies: [&str; 2], anchors: [[f64; 2]; 2], more: &str) -> &mut Self {
+        self.append(&format!("[[joints]]\nkind = '{kind}'\nbodies = {bodies:?}\nanchors = {anchors:?}\n{more}"))
+    }
+
+    /// A driven body, whose velocity and spin `keys` give.
+    pub fn driven(&mut self, name: &str, keys: &str) -> &mut Self {
+        self.append(&format!("[[bodies]]\nname = '{name}'\nmotion = 'driven'\n{keys}"))
+    }
+
     pub fn model(&mut self, model: &str) -> &mut Self {
         self.world(&format!("model = '{model}'"))
     }
@@ -234,4 +248,14 @@ pub fn before(event: &str, pair: &str, nth: u32) -> String {
 
 pub fn after(event: &str, pair: &str, nth: u32) -> String {
     before(event, pair, nth).replace("before", "after")
+}
+
+/// Builds and checks a scene under each model. It is given the relative error to allow: rounding for
+/// the exact model, and a step's worth for the others.
+pub fn under_each_model(duration: f64, build: impl Fn(&mut Sketch, f64)) {
+    for (model, within) in MODELS.into_iter().zip([1e-8, 0.02, 0.02]) {
+        let mut sketch = Sketch::new(duration);
+        build(sketch.model(model), within);
+        sketch.check();
+    }
 }

@@ -1,16 +1,6 @@
 //! Segments, belts, trampolines, slip retention, rolling resistance and damping, under every model.
 
-use crate::sketch::{G, MODELS, Sketch, after, at, during, until};
-
-/// Builds and checks a scene under each model. It is given the relative error to allow: rounding for
-/// the exact model, and a step's worth for the others.
-fn under_each_model(duration: f64, build: impl Fn(&mut Sketch, f64)) {
-    for (model, within) in MODELS.into_iter().zip([1e-8, 0.02, 0.02]) {
-        let mut sketch = Sketch::new(duration);
-        build(sketch.model(model), within);
-        sketch.check();
-    }
-}
+use crate::sketch::{G, Sketch, after, at, during, under_each_model, until};
 
 #[test]
 fn nothing_catches_at_the_joins() {

@@ -54,3 +54,26 @@ fn without_a_system_dialog_the_editor_asks_for_the_path() {
     wait_for("the save", || path.exists());
     assert_eq!(std::fs::read_to_string(path).unwrap(), include_str!("../../scenes/corner-pivot.toml"));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_atwood_machine_is_drawn_and_its_tension_exported_from_a_plot() {
+    let desktop = Desktop::open([1280, 800], false, &[]);
+    let [scene, table] = ["atwood.toml", "tension.csv"].map(|name| desktop.home().join(name));
+    desktop.keys(&["ctrl+n", "b"]).drag([420, 210], [490, 280]).keys(&["b"]).drag([560, 290], [600, 330]).keys(&["u"]);
+    [[455, 245], [455, 70], [580, 70], [580, 310]].into_iter().for_each(|place| _ = desktop.click(place));
+    desktop.keys(&["shift+p", "ctrl+e"]).answer_dialog("ctrl+a", &table);
+    wait_for("the export", || table.exists());
+    desktop.keys(&["ctrl+s"]).answer_dialog("ctrl+a", &scene);
+    wait_for("the save", || scene.exists());
+
+    let text: toml_edit::DocumentMut = std::fs::read_to_string(scene).unwrap().parse().unwrap();
+    let side = |body: usize, axis: usize| {
+        text["bodies"][body]["size"][axis].as_value().unwrap().to_string().trim().parse::<f64>().unwrap()
+    };
+    let [heavy, light] = [1, 2].map(|body| 10.0 * side(body, 0) * side(body, 1));
+    let mut rows = csv::Reader::from_path(table).unwrap();
+    let column = rows.headers().unwrap().iter().position(|heading| heading == "rope.force").unwrap();
+    let tension: f64 = rows.records().nth(20).unwrap().unwrap()[column].parse().unwrap();
+    assert!((tension - 2.0 * heavy * light * 9.81 / (heavy + light)).abs() < 1e-9, "{tension}\n{text}");
+}

@@ -23,6 +23,8 @@ fn screenshots_are_taken() {
     take("compare.png", false, "corner-three-ways", &["period"; 50]);
     take("materials.png", true, "three-balls", &["m", "i"]);
     take("map.png", false, "corner-map", &["F5", "period", "period", "period", "period", "period", "period", "period"]);
+    take("atwood.png", false, "atwood", &["Next", "Next", "period"]);
+    take("gallery.png", true, "motor-car", &["ctrl+g"]);
     let animation = ["render", "scenes/corner-lets-go.toml", "--at", "1.5", "--size", "560x340", "-o"];
     assert!(
         crate::pivotlab(&[&animation[..], &[folder.join("pivot.gif").to_str().unwrap()]].concat()).status.success()

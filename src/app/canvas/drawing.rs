@@ -47,6 +47,9 @@ impl App {
 
     fn draw_selection(&self, picture: &mut Picture, frames: &[Frame]) {
         let (accent, bodies) = (self.palette.accent, &self.session.scene().0.world.bodies);
+        for joint in self.session.selection.iter().filter_map(|item| item.joint()) {
+            picture.joint(&self.session.scene().0.world.joints[joint], frames, accent);
+        }
         for body in self.session.selected_bodies() {
             picture.outline(&bodies[body], &frames[body], accent.faded(0.0), Pen::new(accent, 2.5));
             if frames[body].displacement_to(&bodies[body].start).norm() > 0.0 {
@@ -105,6 +108,9 @@ impl App {
         else {
             return;
         };
+        if let Some(sketch) = gesture.sketch(pointer).filter(|_| self.session.selection.is_empty()) {
+            picture.line(sketch.into_iter().map(|point| camera.to_screen(point)), Pen::new(accent, 1.5));
+        }
         if let Some(corner) = gesture.marquee_corner() {
             let corners = [corner, Vec2::new(corner.x, pointer.y), pointer, Vec2::new(pointer.x, corner.y)];
             picture.polygon(corners.map(|corner| camera.to_screen(corner)), accent.faded(0.08), Pen::new(accent, 1.0));

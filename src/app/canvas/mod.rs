@@ -197,7 +197,10 @@ impl App {
         let mut moved_to = None;
         for event in events {
             match event {
-                egui::Event::PointerMoved(position) => moved_to = Some(position),
+                egui::Event::PointerMoved(position) => {
+                    moved_to = Some(position);
+                    self.pass(position, modifiers);
+                }
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
                     if is_ours && self.canvas.rect.contains(pos) && !self.canvas.takes_clicks() =>
                 {
@@ -205,6 +208,7 @@ impl App {
                     self.press(pos, modifiers);
                 }
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, modifiers } => {
+                    self.pass(pos, modifiers);
                     self.drag_to(pos, modifiers);
                     self.release(pos, modifiers);
                 }
@@ -301,6 +305,15 @@ impl App {
             .map(|reading| reading.pair)
     }
 
+    fn pass(&mut self, position: Pos2, modifiers: egui::Modifiers) {
+        let pointer = self.pointer_at(self.canvas.within(position), modifiers);
+        if let Some(Drag::Tool { gesture, origin, has_moved, is_open, .. }) = &mut self.canvas.drag
+            && (*has_moved || origin.distance(position) > DRAG_THRESHOLD)
+        {
+            gesture.pass(Pointer { is_down: !*is_open, ..pointer });
+        }
+    }
+
     fn drag_to(&mut self, position: Pos2, modifiers: egui::Modifiers) {
         let pointer = self.pointer_at(self.canvas.within(position), modifiers);
         match &mut self.canvas.drag {
@@ -339,7 +352,7 @@ impl App {
     pub(super) fn end_gesture(&mut self) {
         self.playback.live.grab = None;
         if let Some(Drag::Tool { gesture, has_moved, is_open, .. }) = self.canvas.drag.take() {
-            self.finish_gesture(gesture.as_ref(), has_moved && !is_open);
+            self.finish_gesture(gesture.as_ref(), has_moved && !is_open && gesture.sketch(Vec2::zeros()).is_none());
         }
     }
 

@@ -83,8 +83,7 @@ impl App {
         let scene = self.scene();
         let Some(measurement) = &mut self.experiments.measurement else { return };
         if !measurement.is_being_mapped {
-            if measurement.shown.as_ref().is_none_or(|(read_for, _)| !read_for.0.names.iter().eq(scene.0.names.iter()))
-            {
+            if measurement.shown.as_ref().is_none_or(|(read_for, _)| !read_for.0.names.is_like(&scene.0.names)) {
                 measurement.shown = Some((scene.clone(), measurement.columns(&scene).unwrap_or_default()));
             }
             return;

@@ -30,19 +30,29 @@ impl App {
         if is_lone && matches!(body.shape, Shape::Segment { .. } | Shape::Curve(_)) {
             fold(ui, "Shape", true, |ui| self.shape_fields(ui, first));
         }
+        if is_lone && matches!(body.shape, Shape::Polygon(_)) {
+            fold(ui, "Corners", false, |ui| self.shape_fields(ui, first));
+        }
+        let is_driven = all(|body| body.drive.is_some());
         fold(ui, "At the start", true, |ui| {
             let shown = [
                 (keys::SIZE, all(|body| matches!(body.shape, Shape::Box { .. }))),
                 (keys::RADIUS, is_round),
                 (keys::POSITION, true),
                 (keys::ANGLE, !is_round),
-                (keys::VELOCITY, moves),
-                (keys::SPIN, moves),
+                (keys::VELOCITY, moves || is_driven),
+                (keys::SPIN, moves || is_driven),
             ];
             shown
                 .iter()
                 .filter(|(_, is_shown)| *is_shown)
                 .for_each(|(key, _)| self.row(ui, Field::new(&sections, key)));
+            let motions = &keys::MOTIONS[usize::from(!all(|body| body.shape.can_be_dynamic()))..];
+            self.choice_row(ui, Field::new(&sections, &keys::MOTION), motions, true);
+            self.explain_error(ui, Field::new(&sections, &keys::MOTION).id());
+            if is_driven {
+                note(ui, "Its velocity and spin may be formulas in t, such as 0.5*cos(6*t).");
+            }
         });
         fold(ui, "Mass and surface", true, |ui| {
             if moves {
@@ -86,7 +96,6 @@ impl App {
         fold(ui, "More", false, |ui| {
             let shown = [
                 (keys::NAME, is_lone),
-                (keys::MOTION, all(|body| body.shape.can_be_dynamic())),
                 (keys::ANGLE, is_round),
                 (keys::FIXED_ROTATION, moves),
                 (keys::LINEAR_DAMPING, moves),

@@ -181,7 +181,7 @@ impl App {
                     self.set(field, flag_value(field.key, is_on));
                 }
             }
-            Kind::Event | Kind::Section | Kind::Variants => {}
+            Kind::TwoBodies | Kind::Event | Kind::Section | Kind::Variants => {}
         }
         self.explain_error(ui, field.id());
     }
@@ -303,9 +303,13 @@ impl App {
             .take(MOST_POINTS)
         {
             let texts = [0, 1].map(|axis| point.items().get(axis).map(shown));
-            if let Some((axis, typed)) =
-                Self::pair_of_entries(ui, field, &format!("Point {}", index + 1), texts, Default::default())
-            {
+            if let Some((axis, typed)) = Self::pair_of_entries(
+                ui,
+                field,
+                &format!("{} {}", field.key.label.trim_end_matches('s'), index + 1),
+                texts,
+                Default::default(),
+            ) {
                 let mut parts: Vec<Value> = point.items().iter().map(Value::from).collect();
                 parts[axis] = fields::typed_value(&typed);
                 self.set_item(field, index, Some(Value::List(parts)), &[]);

@@ -20,7 +20,7 @@ const VERDICTS: [&[Key]; 4] =
     [&[keys::EQUALS, keys::WITHIN], &[keys::AT_LEAST, keys::AT_MOST], &[keys::AT_MOST], &[keys::REACHES]];
 
 impl App {
-    fn delete_button(&mut self, ui: &mut Ui, label: &str) {
+    pub(super) fn delete_button(&mut self, ui: &mut Ui, label: &str) {
         ui.add_space(6.0);
         if ui.button(label).clicked() {
             self.run(Command::Delete);

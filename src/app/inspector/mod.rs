@@ -4,6 +4,7 @@ mod body;
 mod entry;
 mod form;
 mod items;
+mod joint;
 mod lab;
 mod materials;
 mod readings;
@@ -96,6 +97,7 @@ impl App {
             }
             match selection[..] {
                 _ if !bodies.is_empty() => self.body_fields(ui, &bodies),
+                [Item::Joint(joint), ..] => self.joint_fields(ui, joint),
                 [Item::Mark(mark), ..] => self.mark_fields(ui, &Section::Item(keys::MARKS, mark)),
                 [Item::Plot(plot), ..] => self.plot_fields(ui, plot),
                 [Item::Check(check), ..] => self.check_fields(ui, check),

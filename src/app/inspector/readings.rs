@@ -57,7 +57,7 @@ fn whose_spring(scene: &Contents, pair: BodyPair) -> String {
 }
 
 impl App {
-    fn probe_reading(&self, ui: &mut Ui, name: &str, probe: Probe) {
+    pub(super) fn probe_reading(&self, ui: &mut Ui, name: &str, probe: Probe) {
         if let Some(value) = self.playback.read(self.session.scene(), probe) {
             reading(ui, None, name, plain(value, probe.quantity()));
         }
@@ -76,6 +76,7 @@ impl App {
                 ForceKind::Normal(other) | ForceKind::Friction(other) => {
                     format!("{} from {}", acting.kind.name(), scene.0.names.of(other))
                 }
+                ForceKind::Joint(joint, _) => format!("force of {}", scene.0.names.of_joint(joint)),
                 ForceKind::Net => "net force".to_owned(),
                 kind => kind.name().to_owned(),
             };

@@ -1,4 +1,4 @@
-//! The fields that shape a segment or a curve.
+//! The fields that shape a segment, a curve or a polygon.
 
 use egui::{Id, Ui};
 

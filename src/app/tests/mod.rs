@@ -3,6 +3,7 @@
 mod benchmark;
 mod editing;
 mod experiments;
+mod joints;
 mod lessons;
 mod running;
 mod saving;

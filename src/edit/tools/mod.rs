@@ -2,7 +2,9 @@
 //! of the scene as it was at the press; so a gesture can be abandoned, and is one undo step.
 
 mod draw;
+mod join;
 mod measure;
+mod polygon;
 mod push;
 mod select;
 mod trace;
@@ -11,6 +13,7 @@ use super::snap::Precision;
 use super::{Edit, Item};
 use crate::geometry::{Frame, Vec2};
 use crate::scene::{Error, MarkKind, Scene};
+pub use join::JointTool;
 pub use select::handle_at;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub enum Tool {
     Plane,
     Box,
     Sphere,
+    Polygon,
+    Joint(JointTool),
     Segment,
     Curve,
     Belt,
@@ -65,6 +70,14 @@ pub trait Gesture {
         false
     }
 
+    /// Hears of each place that the pointer is dragged through.
+    fn pass(&mut self, _pointer: Pointer) {}
+
+    /// A line through what has been given so far. A gesture that has one always ends with [`Gesture::click`].
+    fn sketch(&self, _pointer: Vec2) -> Option<Vec<Vec2>> {
+        None
+    }
+
     /// Where a marquee is drawn from, if this is one.
     fn marquee_corner(&self) -> Option<Vec2> {
         None
@@ -93,6 +106,8 @@ impl Tool {
             Self::Segment | Self::Curve | Self::Trampoline => {
                 Some(Box::new(trace::Trace::new(self, press.scene, press.pointer)))
             }
+            Self::Polygon => Some(Box::new(polygon::Outline::new(press.scene, press.pointer))),
+            Self::Joint(tool) => Some(Box::new(join::Join::new(tool, press.scene, press.pointer))),
             Self::Force => push::press(press),
             Self::Mark(kind) => Some(Box::new(measure::Measure::new(kind, press))),
         }
@@ -110,6 +125,8 @@ impl Tool {
             Self::Curve => {
                 "Drag for a hollow, or click points for the curve to pass through and end with a double click or Enter."
             }
+            Self::Polygon => "Click each corner and then the first again, or hold the button and draw freehand.",
+            Self::Joint(tool) => tool.hint(),
             Self::Belt => "Drag along the top of the belt, the way that it is to run.",
             Self::Trampoline => "Drag from end to end.",
             Self::Force => "Drag from a point on a moving body, the way that it is to be pushed.",

@@ -12,8 +12,8 @@ const WEIGHT_DRAG: f64 = 100.0;
 struct Push {
     body: usize,
     from: Pointer,
-    /// In the body's axes.
-    at: Vec2,
+    /// In the body's axes, unless it is the centre of mass.
+    at: Option<Vec2>,
 }
 
 pub fn press(press: &Press) -> Option<Box<dyn Gesture>> {
@@ -21,7 +21,8 @@ pub fn press(press: &Press) -> Option<Box<dyn Gesture>> {
     let body = body_at(&press.scene.0, press.frames, place, precision.pixel)
         .filter(|&body| press.scene.0.world.bodies[body].is_dynamic())?;
     let at = press.frames[body].to_local(place);
-    let at = if at.norm() < precision.reach() { Vec2::zeros() } else { precision.point(at) };
+    let at =
+        (at.norm() >= precision.reach()).then(|| precision.point(at + press.scene.0.world.bodies[body].shape.centre()));
     Some(Box::new(Push { body, from: press.pointer, at }))
 }
 
@@ -38,7 +39,7 @@ impl Gesture for Push {
             .apply(Vec2::x() * size);
         let mut entries =
             vec![(&keys::BODY, base.0.names.of(self.body).into()), (&keys::FORCE, force.map(placing::tidy).into())];
-        entries.extend((self.at != Vec2::zeros()).then(|| (&keys::FORCE_AT, self.at.into())));
+        entries.extend(self.at.map(|at| (&keys::FORCE_AT, at.into())));
         let scene = base.edited(|editor| drop(fields::add(editor, keys::FORCES, &entries)))?;
         Ok(Progress {
             edit: Edit::selecting(scene, vec![Item::Body(self.body)]),

@@ -7,7 +7,7 @@ use super::{Gesture, Pointer, Press, Progress};
 use crate::edit::handles::{SPIN_SCALE, SPIN_ZERO};
 use crate::edit::picking::REACH;
 use crate::edit::placing::{self, place, shifted, with_degrees};
-use crate::edit::{Edit, Handle, Item, bodies_in, handles, item_at, outline, snap};
+use crate::edit::{Edit, Handle, Item, bodies_in, handles, item_at, joints, outline, snap};
 use crate::geometry::{Bounds, Frame, Rotation, Shape, Vec2, cross};
 use crate::picture::VELOCITY_ARROW;
 use crate::picture::figures::{length, round_up, significant, with_unit};
@@ -30,8 +30,7 @@ pub fn press(press: &Press) -> Box<dyn Gesture> {
     }
     let at_start =
         || item_at(scene, &scene.starting_frames(), from.place, pixel).filter(|item| press.selection.contains(item));
-    let mut kept: Vec<Item> =
-        press.selection.iter().copied().filter(|item| matches!(item, Item::Body(_) | Item::Mark(_))).collect();
+    let mut kept: Vec<Item> = press.selection.iter().copied().filter(Item::is_drawn).collect();
     let Some(held) = item_at(scene, press.frames, from.place, pixel).or_else(at_start) else {
         kept.retain(|_| from.is_shifted);
         return Box::new(Marquee { from: from.place, kept, frames: press.frames.to_vec() });
@@ -131,9 +130,12 @@ impl Adjust {
         replaced: Range<usize>,
         pointer: Pointer,
     ) -> Result<(Scene, String), Error> {
-        let (start, points) = (&base.0.world.bodies[body].start, outline::points(&base.0, body));
-        let neighbours =
-            [replaced.start.checked_sub(1), Some(replaced.end)].into_iter().filter_map(|index| points.get(index?));
+        let (own, points) = (&base.0.world.bodies[body], outline::points(&base.0, body));
+        let start = &shifted(&own.start, own.origin(&own.start) - own.start.position);
+        let wrap = if own.shape.can_be_dynamic() { points.len() } else { usize::MAX };
+        let neighbours = [replaced.start.checked_sub(1).unwrap_or(wrap - 1), replaced.end % wrap]
+            .into_iter()
+            .filter_map(|index| points.get(index));
         if neighbours
             .map(|&point| (start.to_world(point) - pointer.place).norm())
             .any(|distance| distance < 2.0 * REACH * pointer.precision.pixel)
@@ -160,7 +162,7 @@ impl Adjust {
                 let frame = shifted(start, start.rotation().apply((new - size).component_mul(&side) / 2.0));
                 let resized = place(base, &[(index, frame)])?
                     .edited(|editor| placing::set_vector(editor, &base.0, &section, &keys::SIZE, size, new))?;
-                (resized, format!("{} × {}", length(new.x), length(new.y)))
+                (joints::keep_closed(base, resized)?, format!("{} × {}", length(new.x), length(new.y)))
             }
             (Handle::Point(point), _) => self.move_point(base, index, point..point + 1, pointer)?,
             (Handle::NewPoint(before), _) => self.move_point(base, index, before + 1..before + 1, pointer)?,
@@ -211,7 +213,7 @@ impl Gesture for Adjust {
     fn label(&self) -> &'static str {
         match self.handle {
             Handle::Side(_) | Handle::Radius => "resize",
-            Handle::Turn => "turn",
+            Handle::Turn | Handle::Axis => "turn",
             Handle::Velocity => "velocity",
             Handle::Spin => "spin",
             Handle::Point(_) | Handle::NewPoint(_) | Handle::End(_) => "reshape",
@@ -225,6 +227,7 @@ impl Gesture for Adjust {
                 points[point] = pointer.precision.landmark(&base.0, &self.frames, pointer.place);
                 (base.edited(|editor| placing::set_points(editor, mark, points.into_iter()))?, String::new())
             }
+            (Item::Joint(joint), handle) => super::join::adjust(base, joint, handle, pointer)?,
             (Item::Body(body), _) => self.body(base, body, pointer)?,
             _ => (base.clone(), String::new()),
         };

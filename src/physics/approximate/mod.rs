@@ -39,9 +39,11 @@ pub fn advance(task: Task) -> Result<Outcome, Fault> {
 }
 
 /// Half a substep of the applied loads, with the first guess at the contacts' answer to them.
-fn kick(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
-    let account = sweeper.kick(offset, 0.5 * sweeper.substep)?;
+fn kick(sweeper: &mut Sweeper, offset: f64, drift: f64) -> Result<(), Fault> {
+    sweeper.aim_joints(offset, 0.5 * sweeper.substep, drift)?;
+    let account = sweeper.kick(offset, 0.5 * sweeper.substep, offset + 0.5 * drift)?;
     sweeper.ledger += account;
+    sweeper.warm_start_joints();
     sweeper.each(|constraint, movers| constraint.warm_start(0.5, movers));
     Ok(())
 }
@@ -50,6 +52,7 @@ fn kick(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
 fn sweep(sweeper: &mut Sweeper, times: usize) {
     let substep = sweeper.substep;
     for _ in 0..times {
+        sweeper.pull_joints();
         sweeper.each(|constraint, movers| {
             let slop = constraint.slop;
             constraint.rub(movers);
@@ -60,16 +63,18 @@ fn sweep(sweeper: &mut Sweeper, times: usize) {
 
 fn take_substep(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
     sweeper.each(|constraint, movers| constraint.begin_substep(movers));
-    kick(sweeper, offset)?;
+    kick(sweeper, offset, sweeper.substep)?;
     sweep(sweeper, GAP_SWEEPS);
+    sweeper.finish_joints(-1.0);
     sweeper.drift();
     for constraint in &mut sweeper.constraints {
         constraint.axes().for_each(|axis| axis.halfway = Some([axis.impulse, axis.speed(&sweeper.movers)]));
         sweeper.ledger.impact -=
             mend(constraint, &mut sweeper.movers, sweeper.substep, sweeper.task.world.settings.gravity);
     }
-    kick(sweeper, offset + sweeper.substep)?;
+    kick(sweeper, offset + sweeper.substep, 0.0)?;
     sweep(sweeper, VELOCITY_SWEEPS);
+    sweeper.finish_joints(1.0);
     sweeper.end_substep();
     // The blow of an impact is no guide to the next substep.
     for axis in
@@ -86,8 +91,13 @@ fn take_substep(sweeper: &mut Sweeper, offset: f64) -> Result<(), Fault> {
 fn find_starting_forces(sweeper: &mut Sweeper) -> Result<(), Fault> {
     let moving = sweeper.movers.clone();
     sweeper.movers.iter_mut().for_each(|mover| mover.velocity = Vec3::zeros());
-    sweeper.kick(0.0, sweeper.substep)?;
-    sweep(sweeper, STARTING_SWEEPS.min(STARTING_WORK / sweeper.constraints.len().max(1)));
+    sweeper.aim_joints(0.0, sweeper.substep, 0.0)?;
+    sweeper.kick(0.0, sweeper.substep, 0.0)?;
+    sweep(
+        sweeper,
+        STARTING_SWEEPS.min(STARTING_WORK / (1 + sweeper.constraints.len() + sweeper.task.island.joints.len())),
+    );
+    sweeper.finish_joints(0.0);
     sweeper.each(|constraint, _| constraint.axes().for_each(|axis| axis.guess = axis.impulse));
     sweeper.movers = moving;
     Ok(())

@@ -84,7 +84,7 @@ impl Workspace {
         self.forces.rows[contact.supports()].iter().any(|row| row.mode == Mode::Held)
     }
 
-    fn add_line(&mut self, line: Line, law: Law, remembered: Load) {
+    pub(super) fn add_line(&mut self, line: Line, law: Law, remembered: Load) {
         let mut row = line.row(law, remembered.mode, 0.0, &self.scaling);
         row.load = remembered.force;
         self.forces.push(row);
@@ -176,5 +176,7 @@ impl Solver<'_> {
             contact.lead = (0..contact.features.len()).min_by(|a, b| speed(a).total_cmp(&speed(b))).unwrap_or(0);
             contact.aim(&self.task, &self.out.frames, &mut self.memory.lines);
         }
+        // Only a motor's formula could fail, and it has been read at this time already.
+        let _ = self.memory.aim_joints(&self.task, &self.out.frames, self.now);
     }
 }

@@ -50,17 +50,20 @@ impl Workspace {
 
 impl Solver<'_> {
     pub(super) fn remove_drift(&mut self) {
-        let mut fastest = 0.0_f64;
+        let (mut fastest, mut is_jerked) = (0.0_f64, false);
         for (line, row) in self.memory.lines.iter().zip(&mut self.memory.forces.rows) {
             let speed = line.speed(&self.out.frames).abs();
             match row.mode {
+                Mode::Held if speed > LARGEST_SPEED_DRIFT * self.speed_scale && line.role == Role::Tie => {
+                    is_jerked = true
+                }
                 Mode::Held if speed > LARGEST_SPEED_DRIFT * self.speed_scale => row.mode = Mode::Open,
                 Mode::Held => fastest = fastest.max(speed),
                 _ => {}
             }
         }
         let has_moved = self.close_gaps();
-        if has_moved || fastest > 1e-3 * self.still() {
+        if (has_moved || fastest > 1e-3 * self.still()) && !is_jerked {
             self.memory.stop_held_lines(self.task.island.moving, &mut self.out.frames);
             self.aim_lines();
         }
@@ -90,6 +93,15 @@ impl Solver<'_> {
                 (is_held(line) || gap < -contact.tolerance).then_some((line, gap, gap.abs() > 0.25 * contact.tolerance))
             })
         });
+        let of_joints = memory.joints.iter().flat_map(|holding| {
+            let rows = holding
+                .lines
+                .clone()
+                .zip(holding.gaps)
+                .filter(|&(line, gap)| is_held(line) || gap < -holding.tolerance);
+            rows.map(|(line, gap)| (line, gap, gap.abs() > 0.25 * holding.tolerance))
+        });
+        let ties = ties.chain(of_joints);
         if !ties.clone().any(|(_, _, has_drifted)| has_drifted) {
             return false;
         }

@@ -4,7 +4,7 @@ use super::friction::{BREAKAWAY, Grip};
 use super::line::{Line, Role};
 use super::substep::Rates;
 use super::{Halt, Solver, Workspace, pivot};
-use crate::geometry::Frame;
+use crate::geometry::{Frame, Vec3};
 use crate::physics::complementarity::Mode;
 use crate::physics::ledger::Ledger;
 use crate::physics::model::{Extent, Task};
@@ -28,7 +28,19 @@ impl Workspace {
             power += applied.power;
             power.damping += task.body(slot).mass.component_mul(&drag).dot(&frame.velocity);
         }
-        Ok(power)
+        for slot in task.driven_slots() {
+            self.free.resize(slot, Vec3::zeros());
+            self.free.extend(
+                task.body(slot).drive.as_ref().map(|drive| drive.acceleration(task.state.time + offset)).transpose()?,
+            );
+        }
+        Ok(power + self.pull_springs(task, frames)?)
+    }
+
+    fn note_slip(&mut self, line: usize, can_slip: bool) {
+        let (rate, is_free) = (self.forces.rate(line), can_slip && self.forces.rows[line].mode != Mode::Held);
+        self.lines[line].slip =
+            (is_free && rate.abs() > BREAKAWAY * self.forces.rate_tolerance(line)).then(|| rate.signum());
     }
 
     /// Copies a line into its row, and says whether its direction changed.
@@ -40,17 +52,23 @@ impl Workspace {
         std::mem::replace(&mut row.jacobian, jacobian) != jacobian
     }
 
-    fn read_rates(&self, frames: &[Frame], power: Ledger, rates: &mut Rates) {
+    fn read_rates(&self, moving: usize, frames: &[Frame], power: Ledger, rates: &mut Rates) {
         rates.accelerations.clear();
-        let contact_part = |slot: usize| self.forces.response(slot).component_mul(&self.scaling[slot]);
+        let contact_part = |slot: usize| self.forces.response(slot.min(moving)).component_mul(&self.scaling[slot]);
         rates.accelerations.extend(self.free.iter().enumerate().map(|(slot, free)| free + contact_part(slot)));
         rates.power = power;
         rates.slips.clear();
         let slip = |line: &Line| line.slip.map_or(0.0, |direction| direction * line.speed(frames));
         rates.slips.extend(self.contacts.iter().map(|contact| slip(&self.lines[contact.friction_line()])));
         for (line, row) in self.lines.iter().zip(&self.forces.rows).filter(|(_, row)| row.load != 0.0) {
-            rates.power.friction -= line.slip.map_or(0.0, |_| line.speed(frames) * row.load);
-            rates.power.work -= row.load * line.driven_speed(frames, self.free.len());
+            let loss = line.slip.map_or(0.0, |_| -line.speed(frames) * row.load);
+            // A motor that lags makes no heat: it just does less work.
+            if line.role == Role::Motor {
+                rates.power.work -= loss
+            } else {
+                rates.power.friction += loss
+            }
+            rates.power.work -= row.load * line.driven_speed(frames, moving);
         }
     }
 
@@ -74,8 +92,14 @@ impl Workspace {
                 }
             }
         }
+        self.aim_joints(task, frames, offset)?;
+        for line in self.joint_lines() {
+            if self.pose_row(line) {
+                self.forces.rows_changed();
+            }
+        }
         self.forces.hold();
-        self.read_rates(frames, power, rates);
+        self.read_rates(task.island.moving, frames, power, rates);
         Ok(())
     }
 }
@@ -109,6 +133,11 @@ impl Solver<'_> {
                 let mode = if is_pressed { Mode::Held } else { Mode::Open };
                 has_changed |= std::mem::replace(&mut row.mode, mode) != mode;
             }
+            match line.role {
+                Role::Tie => speed = 0.0,
+                Role::Motor if speed != 0.0 => row.mode = Mode::limit_toward(-speed),
+                _ => {}
+            }
             if speed == 0.0 {
                 memory.forces.scale = memory.forces.scale.max(line.bias.abs());
             }
@@ -132,7 +161,7 @@ impl Solver<'_> {
         self.note_slips();
         let memory = &mut *self.memory;
         let mut rates = std::mem::take(&mut memory.stages.rates[0]);
-        memory.read_rates(&self.out.frames, power, &mut rates);
+        memory.read_rates(self.task.island.moving, &self.out.frames, power, &mut rates);
         self.out.accelerations.clone_from(&rates.accelerations);
         memory.stages.rates[0] = rates;
         Ok(())
@@ -148,15 +177,13 @@ impl Solver<'_> {
 
     fn note_slips(&mut self) {
         let memory = &mut *self.memory;
+        memory.joint_lines().for_each(|line| memory.note_slip(line, memory.lines[line].role == Role::Motor));
         for index in 0..memory.contacts.len() {
             let contact = &memory.contacts[index];
-            let is_closed = memory.is_closed(contact);
-            for line in contact.resisting_lines() {
-                let rate = memory.forces.rate(line);
-                let is_free = is_closed && memory.forces.rows[line].mode != Mode::Held;
-                memory.lines[line].slip =
-                    (is_free && rate.abs() > BREAKAWAY * memory.forces.rate_tolerance(line)).then(|| rate.signum());
-            }
+            let (lines, is_closed) = (contact.resisting_lines(), memory.is_closed(contact));
+            lines.for_each(|line| memory.note_slip(line, is_closed));
+            let contact = &memory.contacts[index];
+
             let closed = contact.supports().position(|line| memory.forces.rows[line].mode == Mode::Held);
             let lead = contact.first_line + contact.lead;
             if let Some(closed) = closed.filter(|_| memory.forces.rows[lead].mode != Mode::Held) {

@@ -63,7 +63,9 @@ impl Solver<'_> {
         let rest_speed = self.task.world.settings.rest_speed.max(IMPACT_SPEED);
         let (mut rounds, mut dead_rounds, mut finishes) = (0, 0, 0);
         let mut parts = Vec::new();
-        while self.find_approaching(&mut parts) && finishes < MOST_FINISHES {
+        while (self.find_approaching(&mut parts) || self.memory.has_jerked_joint(&self.out.frames, 2.0 * self.still()))
+            && finishes < MOST_FINISHES
+        {
             rounds += 1;
             self.spend(self.memory.contacts.len() / 4)?;
             let is_fast = |part: &Part| part.approach >= rest_speed;
@@ -73,7 +75,7 @@ impl Solver<'_> {
             if rounds > MOST_ROUNDS {
                 self.out.activity = Activity::Approximate;
             }
-            let is_lone_point = self.memory.lines.len() == 2;
+            let is_lone_point = self.memory.lines.len() == 2 && self.memory.joints.is_empty();
             if rounds > MOST_ROUNDS || dead_rounds > MOST_DEAD_ROUNDS || !(is_lone_point || parts.iter().any(is_fast)) {
                 let detours = self.detours;
                 self.stop_all_approach()?;
@@ -94,7 +96,21 @@ impl Solver<'_> {
         for (index, contact) in self.memory.contacts.iter_mut().enumerate() {
             for line in contact.supports() {
                 let approach = -self.memory.lines[line].speed(&self.out.frames);
-                if approach <= 2.0 * still {
+                // Two pieces of one body may share a corner, which is still one point.
+                let (lines, own) = (&self.memory.lines, &self.memory.lines[line]);
+                let is_twin = |other: usize| {
+                    lines[other].slots == own.slots
+                        && (lines[other].jacobian[0] - own.jacobian[0]).amax() < contact.tolerance
+                };
+                if approach <= 2.0 * still
+                    || parts
+                        .iter()
+                        .rev()
+                        .take(4)
+                        .filter(|part| part.contact != index)
+                        .flat_map(|part| part.supports.clone())
+                        .any(is_twin)
+                {
                     continue;
                 }
                 contact.blow.approach = contact.blow.approach.max(approach);
@@ -125,7 +141,12 @@ impl Solver<'_> {
         }
         let shares_a_body = |a: &Part, b: &Part| movers(a).any(|slot| movers(b).any(|other| other == slot));
         let is_alone = |part: &Part| {
-            part.supports.len() == 1 && parts.iter().filter(|other| shares_a_body(part, other)).count() == 1
+            let is_jointed = |slot: usize| {
+                self.memory.lines[self.memory.joint_lines()].iter().any(|line| line.slots.contains(&slot))
+            };
+            part.supports.len() == 1
+                && !movers(part).any(is_jointed)
+                && parts.iter().filter(|other| shares_a_body(part, other)).count() == 1
         };
         let (alone, together): (Vec<Part>, Vec<Part>) = parts.iter().cloned().partition(is_alone);
         for part in &alone {

@@ -5,8 +5,12 @@ use crate::physics::complementarity::{Law, Mode, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// Along the collision normal.
+    /// Along the collision normal, or a taut rope.
     Support,
+    /// Of a joint.
+    Tie,
+    /// A motor of limited torque. It is to its speed what friction is to rest.
+    Motor,
     /// Along the collision parallel or against rolling, pressed by the `supports` lines from `first_support` on.
     Friction { static_friction: f64, kinetic_friction: f64, first_support: usize, supports: usize },
 }

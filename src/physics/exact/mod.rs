@@ -10,15 +10,17 @@
 mod bounce;
 mod contacts;
 mod drift;
+mod driven;
 mod elasticity;
 mod forces;
 mod friction;
 mod impact;
-mod joint_impact;
+mod joints;
 mod line;
 mod pivot;
 mod report;
 mod routh;
+mod simultaneous;
 mod statics;
 mod substep;
 mod watch;
@@ -47,12 +49,13 @@ pub struct Workspace {
     /// For impulses and corrections, which involve only some lines.
     impulses: Problem,
     contacts: Vec<Touching>,
+    joints: Vec<joints::Holding>,
     lines: Vec<Line>,
     /// Each pair's gap at the latest instant.
     separations: Vec<f64>,
     /// The square roots of each body's inverse mass and inertia.
     scaling: Vec<Vec3>,
-    /// Each body's acceleration under the applied loads alone.
+    /// Each body's acceleration under the applied loads alone. It goes on past the moving ones only if any is driven.
     free: Vec<Vec3>,
     stages: substep::Stages,
 }
@@ -92,7 +95,7 @@ impl From<Fault> for Halt {
 /// Takes an island through a step, or returns `None` if that is beyond the budget.
 pub fn advance(task: Task, memory: &mut Workspace) -> Result<Option<Outcome>, Fault> {
     memory.scaling.clear();
-    memory.scaling.extend((0..task.island.bodies.len()).map(|slot| task.body(slot).inverse_mass.map(f64::sqrt)));
+    memory.scaling.extend((0..=task.island.bodies.len()).map(|slot| task.body(slot).inverse_mass.map(f64::sqrt)));
     (memory.forces.work, memory.impulses.work) = (0, 0);
     let mut solver = Solver {
         task,
@@ -138,13 +141,17 @@ impl Solver<'_> {
                 return Ok(());
             }
             self.settle_on_curves();
-            self.spend(SUBSTEP_COST + 4 * (self.task.island.moving + self.task.island.pairs.len()))?;
+            self.spend(
+                SUBSTEP_COST
+                    + 4 * (self.task.island.moving + self.task.island.pairs.len() + self.task.island.joints.len()),
+            )?;
         }
     }
 
     /// Decides how every contact behaves from now on.
     fn resolve_instant(&mut self) -> Result<(), Halt> {
         self.find_contacts();
+        self.find_joints()?;
         self.remove_drift();
         let incoming = self.out.frames.clone();
         for captures in 0..=MOST_CAPTURES {
@@ -164,6 +171,7 @@ impl Solver<'_> {
 
     fn describe_start(&mut self) -> Result<(), Halt> {
         self.find_contacts();
+        self.find_joints()?;
         self.find_forces()?;
         self.log_states();
         self.out.events.clear();

@@ -20,6 +20,7 @@ impl Solver<'_> {
 
     /// Brings the island's contacts up to date with the forces last found.
     pub(super) fn store_forces(&mut self) {
+        self.store_joint_forces();
         for index in 0..self.memory.contacts.len() {
             let touching = &self.memory.contacts[index];
             for (point, line) in touching.supports().enumerate() {
@@ -31,6 +32,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn log_states(&mut self) {
+        self.store_joint_forces();
         for index in 0..self.memory.contacts.len() {
             self.memory.contacts[index].state = self.state_of(&self.memory.contacts[index]);
         }

@@ -21,6 +21,8 @@ impl Solver<'_> {
                 && memory.forces.rate(line).abs() > BREAKAWAY * memory.forces.rate_tolerance(line)
         };
         memory.contacts.len() > 1
+            && memory.joints.is_empty()
+            && self.task.driven_slots().next().is_none()
             && memory
                 .contacts
                 .iter()

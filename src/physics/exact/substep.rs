@@ -10,7 +10,7 @@ use crate::physics::model::Slip;
 
 /// The estimated error in velocity allowed in a substep, relative to the island's speed. The
 /// estimate is of third order, so the true error is about a hundred times less.
-const ACCURACY: f64 = 1e-7;
+pub const ACCURACY: f64 = 1e-7;
 
 /// The most that a cornered body may turn in a substep, in radians, so that gaps stay near cubic.
 const LARGEST_TURN: f64 = 0.25;
@@ -129,6 +129,7 @@ impl Solver<'_> {
     }
 
     fn evaluate_stage(&mut self, stage: usize, time: f64) -> Result<(), Halt> {
+        self.place_driven_bodies(time)?;
         let memory = &mut *self.memory;
         let (frames, mut rates) =
             (std::mem::take(&mut memory.stages.frames), std::mem::take(&mut memory.stages.rates[stage]));
@@ -176,7 +177,7 @@ impl Solver<'_> {
         self.evaluate_stage(4, length)?;
         self.fit_paths(4);
         self.out.accelerations.clone_from(&self.memory.stages.rates[4].accelerations);
-        Ok(self.error().max(self.wiggle(length)?))
+        Ok(self.error().max(self.wiggle(length)?).max(self.driven_error(length)?))
     }
 
     /// Fits each body's quintic, ending on the accelerations of `last_stage`. Differences from the
@@ -263,6 +264,9 @@ impl Solver<'_> {
             let bulge = self.task.body(slot).fastest_point(change) * time / 4.0;
             self.out.strays[slot] = self.out.strays[slot].max(self.task.stray(slot, &stages.frames[slot], now) + bulge);
             self.out.frames[slot] = stages.frames[slot];
+        }
+        for slot in self.task.driven_slots() {
+            self.out.frames[slot] = self.frame_at(slot, time);
         }
         self.now = now;
     }

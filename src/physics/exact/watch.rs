@@ -23,7 +23,7 @@ impl Workspace {
         let (problem, row) = (&self.forces, &self.forces.rows[line]);
         match (self.lines[line].role, row.mode) {
             (Role::Support, Mode::Held) => row.load / problem.load_tolerance(line),
-            (Role::Friction { .. }, Mode::Held) => {
+            (Role::Friction { .. } | Role::Motor, Mode::Held) => {
                 (problem.limit(line) - row.load.abs()) / problem.load_tolerance(line)
             }
             // Stuck on the very edge of its cone, while other contacts hold the body.
@@ -59,7 +59,12 @@ impl Solver<'_> {
 
     /// Looks through the substep that was just integrated.
     pub(super) fn first_event(&mut self) -> Result<Option<f64>, Halt> {
-        let moved = self.first_change_of_points().into_iter().chain(self.first_end_of_slip()).min_by(f64::total_cmp);
+        let moved = self
+            .first_change_of_points()
+            .into_iter()
+            .chain(self.first_end_of_slip())
+            .chain(self.first_change_of_joints())
+            .min_by(f64::total_cmp);
         if self.memory.most_overloaded().is_none() {
             return Ok(moved);
         }
@@ -106,7 +111,10 @@ impl Solver<'_> {
                 let turning = |slot: usize| self.task.body(slot).turning_radius * frames[slot].spin().abs();
                 (frames[a].velocity - frames[b].velocity).xy().norm() + turning(a) + turning(b)
             };
-            let travel = 1.25 * closing(start).max(closing(&stages.frames)) * stages.length;
+            // A driven body may go out and come back within the substep.
+            let is_driven = pair.slots.iter().any(|&slot| self.task.body(slot).drive.is_some());
+            let travel =
+                if is_driven { 4.0 } else { 1.25 } * closing(start).max(closing(&stages.frames)) * stages.length;
             let is_out_of_reach = match contact {
                 Some(contact) => travel < 1e-3 * contact.tolerance,
                 None => travel < memory.separations[index],
@@ -139,7 +147,7 @@ impl Solver<'_> {
             start: pieces,
             end: pieces.at(pair.slots.map(|slot| &stages.frames[slot])),
             duration: stages.length,
-            frames_at: &|time| pair.slots.map(|slot| stages.frame_at(start, slot, time)),
+            frames_at: &|time| pair.slots.map(|slot| self.frame_at(slot, time)),
         })
     }
 
@@ -166,7 +174,7 @@ impl Solver<'_> {
                 Reading { value, rate: direction * line.acceleration(&stages.rates[stage].accelerations) }
             });
             Span { times: [0.0, stages.length], readings }.first_crossing(self.still(), |time| {
-                let [first, second] = pair.slots.map(|slot| stages.frame_at(start, slot, time));
+                let [first, second] = pair.slots.map(|slot| self.frame_at(slot, time));
                 line_at([&first, &second]).1
             })
         });

@@ -51,11 +51,16 @@ fn pass_over_contacts(sweeper: &mut Sweeper) -> Vec<Pass> {
             normals.get_mut(slot).into_iter().for_each(|normals| normals.push(normal));
         }
     }
+    let mut is_jointed = vec![false; sweeper.movers.len()];
+    task.island.joints.iter().flat_map(|link| link.slots).for_each(|slot| is_jointed[slot] = true);
     let pass = |constraint: &mut Constraint| {
         let movers = &mut sweeper.movers[..];
         let mut pass = Pass::new(constraint, movers, step, rest_speed);
         pass.is_cradled = !pass.is_striking
-            && constraint.slots.iter().any(|&slot| normals.get(slot).is_some_and(|normals| is_cradled(normals)));
+            && constraint
+                .slots
+                .iter()
+                .any(|&slot| normals.get(slot).is_some_and(|normals| is_jointed[slot] || is_cradled(normals)));
         if pass.touching_points() > 0 && !pass.is_cradled {
             constraint.is_stuck = constraint.friction.earlier_speed.abs() < NOISE;
             let factor = constraint.friction_factor();
@@ -78,10 +83,10 @@ fn is_cradled(normals: &[Vec2]) -> bool {
 }
 
 /// One pass leaves each body of a stack still falling into the next. Pushing that out at every step
-/// would look like rest, but not read as it. Cradled bodies and rolling resistance get their friction here too.
+/// would look like rest, but not read as it. Cradled or jointed bodies and rolling resistance get their friction here too.
 fn steady_stacks(sweeper: &mut Sweeper, passes: &[Pass]) {
     for _ in 0..MOST_SWEEPS {
-        let mut change = 0.0_f64;
+        let mut change = sweeper.pull_joints();
         for (constraint, pass) in sweeper.constraints.iter_mut().zip(passes).filter(|(_, pass)| !pass.is_striking) {
             let aim = |point: &stepwise::Point, movers: &[Mover]| match point.axis.speed(movers) {
                 speed if speed > -pass.rest_speed => Aim::rigid(-point.gap.max(0.0) / pass.step),

@@ -43,8 +43,10 @@ fn press_springs(sweeper: &mut Sweeper) {
         |constraint: &Constraint| world.bodies[world.spring_supplier(constraint.key.bodies)].material.spring;
     let springs: Vec<Spring> = sweeper.constraints.iter().map(spring_of).collect();
     sweeper.each(|constraint, movers| constraint.warm_start(1.0, movers));
-    for _ in 0..(MOST_WORK / springs.len().max(1)).clamp(*SWEEPS.start(), *SWEEPS.end()) {
-        let mut change = 0.0_f64;
+    for _ in
+        0..(MOST_WORK / (1 + springs.len() + sweeper.task.island.joints.len())).clamp(*SWEEPS.start(), *SWEEPS.end())
+    {
+        let mut change = sweeper.pull_joints();
         for (constraint, spring) in sweeper.constraints.iter_mut().zip(&springs) {
             change = change.max(constraint.support(&mut sweeper.movers, |point, _| spring.aim(-point.gap, step)));
             change = change.max(constraint.rub(&mut sweeper.movers));

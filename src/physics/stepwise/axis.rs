@@ -34,6 +34,7 @@ pub struct Axis {
     pub total: f64,
     /// As the substep began.
     pub earlier_speed: f64,
+    earlier_driven_speed: f64,
     /// The impulse and the speed at the drift, if that lies in the middle of the substep.
     pub halfway: Option<[f64; 2]>,
 }
@@ -57,6 +58,7 @@ impl Axis {
             guess,
             total: 0.0,
             earlier_speed: 0.0,
+            earlier_driven_speed: 0.0,
             halfway: None,
         };
         axis.mobility = axis.mobility_with(&axis, movers);
@@ -120,13 +122,15 @@ impl Axis {
 
     pub fn begin(&mut self, movers: &[Mover]) {
         (self.impulse, self.earlier_speed) = (0.0, self.speed(movers));
+        self.earlier_driven_speed = self.driven_speed(movers);
     }
 
     /// Closes the substep's account.
     pub fn finish(&mut self, movers: &[Mover]) -> Account {
         self.total += self.impulse;
         self.guess = self.impulse;
-        let (speed, work) = (self.speed(movers), -self.impulse * self.driven_speed(movers));
+        let (speed, work) =
+            (self.speed(movers), -0.5 * self.impulse * (self.earlier_driven_speed + self.driven_speed(movers)));
         let Some([first, middle]) = self.halfway.take() else {
             return Account { loss: -0.5 * self.impulse * (self.earlier_speed + speed), work };
         };

@@ -5,6 +5,7 @@
 
 mod axis;
 mod constraint;
+mod joints;
 mod report;
 
 use super::ledger::Ledger;
@@ -25,6 +26,7 @@ pub struct Sweeper<'a> {
     pub task: Task<'a>,
     pub movers: Vec<Mover>,
     pub constraints: Vec<Constraint>,
+    tethers: Vec<joints::Tether>,
     pub substep: f64,
     pub ledger: Ledger,
 }
@@ -48,7 +50,7 @@ pub fn advance(
     let all = task.island.pairs.iter().filter_map(|pair| Constraint::new(&task, pair, &out, &movers, substep));
     // At the start an impact is still to come, and until then its point bears nothing.
     let constraints = all.filter(|constraint| task.extent != Extent::Start || constraint.is_resting(&movers)).collect();
-    let mut sweeper = Sweeper { task, movers, constraints, substep, ledger: Ledger::default() };
+    let mut sweeper = Sweeper { task, movers, constraints, tethers: Vec::new(), substep, ledger: Ledger::default() };
     take_step(&mut sweeper)?;
     sweeper.report(&mut out);
     Ok(out)
@@ -60,8 +62,13 @@ impl Sweeper<'_> {
     }
 
     /// Gives the bodies `duration` of the loads at `offset`, and returns those loads' account as it
-    /// would be if nothing else acted.
-    pub fn kick(&mut self, offset: f64, duration: f64) -> Result<Ledger, Fault> {
+    /// would be if nothing else acted. Driven bodies take the velocities that they have at `until`.
+    pub fn kick(&mut self, offset: f64, duration: f64, until: f64) -> Result<Ledger, Fault> {
+        for (slot, drive) in
+            self.task.driven_slots().filter_map(|slot| Some((slot, self.task.body(slot).drive.as_ref()?)))
+        {
+            self.movers[slot].velocity = drive.velocity(self.task.state.time + until)?;
+        }
         let (frames, mut ledger) = (self.task.starting_frames(), Ledger::default());
         for (slot, (mover, start)) in self.movers[..self.task.island.moving].iter_mut().zip(frames).enumerate() {
             let body = self.task.body(slot);
@@ -85,8 +92,11 @@ impl Sweeper<'_> {
     /// `answer` to them, then a drift at the final velocity.
     pub fn take_euler_step(&mut self, answer: impl FnOnce(&mut Self)) -> Result<(), Fault> {
         self.each(|constraint, movers| constraint.begin_substep(movers));
-        self.kick(0.0, self.substep)?;
+        self.aim_joints(0.0, self.substep, self.substep)?;
+        self.kick(0.0, self.substep, self.substep)?;
+        self.warm_start_joints();
         answer(self);
+        self.finish_joints(0.0);
         self.drift();
         for (slot, start) in self.task.starting_frames().take(self.task.island.moving).enumerate() {
             let (body, mover) = (self.task.body(slot), &self.movers[slot]);

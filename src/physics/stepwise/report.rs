@@ -9,6 +9,10 @@ use crate::physics::contact::{ContactPoint, Load};
 use crate::physics::model::{Extent, Outcome, Slip, Task};
 use crate::physics::{Activity, Contact, ContactState, Event, EventKind, Impact, Moment, events};
 
+fn load(axis: &Axis, duration: f64) -> Load {
+    Load { force: axis.guess / duration, mode: if axis.guess == 0.0 { Mode::Open } else { Mode::Held } }
+}
+
 impl Sweeper<'_> {
     pub(super) fn report(&self, out: &mut Outcome) {
         let (task, step) = (&self.task, self.task.world.settings.step);
@@ -37,6 +41,9 @@ impl Sweeper<'_> {
 
         let contacts =
             || self.constraints.iter().filter_map(|constraint| constraint.contact(&self.movers, self.substep));
+        for tether in self.tethers.iter().filter(|_| task.extent == Extent::Start || share == 1.0) {
+            out.joints[tether.place[0]][tether.place[1]] = load(&tether.axis, tether.duration);
+        }
         if task.extent == Extent::Start {
             out.contacts = contacts().collect();
         } else if share == 1.0 {
@@ -82,10 +89,7 @@ impl Sweeper<'_> {
 impl Constraint {
     /// What is to be remembered, unless the pieces are apart.
     fn contact(&self, movers: &[Mover], substep: f64) -> Option<Contact> {
-        let load = |axis: &Axis| Load {
-            force: axis.guess / substep,
-            mode: if axis.guess == 0.0 { Mode::Open } else { Mode::Held },
-        };
+        let load = |axis: &Axis| load(axis, substep);
         let touching =
             self.points.iter().filter(|point| point.axis.guess > 0.0 || point.gap_now(movers) < 2.0 * self.slop);
         let points: ArrayVec<_, 2> =

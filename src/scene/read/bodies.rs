@@ -3,8 +3,8 @@
 use super::fields::{self, Fields};
 use super::materials::{self, NamedMaterial};
 use super::shapes;
-use crate::geometry::{Frame, Shape, Vec2, Vec3};
-use crate::physics::Body;
+use crate::geometry::{Frame, Rotation, Shape, Vec2, Vec3};
+use crate::physics::{Body, Drive, Signal};
 use crate::scene::error::Problem;
 use crate::scene::{BodyDetails, Names, keys, limits};
 
@@ -17,30 +17,43 @@ pub struct Bodies {
     pub details: Vec<BodyDetails>,
 }
 
-/// A body's start, with the angle still in degrees so that right angles add up exactly.
+/// A body's start, by the point that it is placed by, with the angle still in degrees so that right angles add up exactly.
 #[derive(Clone, Copy)]
 struct Placement {
     position: Vec2,
     degrees: f64,
+    /// Of the centre of mass, which is at `centre` in the body's axes.
     velocity: Vec3,
+    centre: Vec2,
 }
 
 impl Placement {
     fn frame(self) -> Frame {
-        Frame::new(self.position, self.degrees.to_radians(), self.velocity)
+        Frame::new(
+            self.position + Rotation::from_degrees(self.degrees).apply(self.centre),
+            self.degrees.to_radians(),
+            self.velocity,
+        )
     }
 
     fn within(self, parent: Self) -> Self {
         let frame = parent.frame();
-        let arm = frame.rotation().apply(self.position);
-        Self {
-            position: frame.position + arm,
+        let placed = Self {
+            position: parent.position + frame.rotation().apply(self.position),
             degrees: parent.degrees + self.degrees,
-            velocity: (frame.velocity_at(arm) + frame.rotation().apply(self.velocity.xy()))
-                .push(frame.spin() + self.velocity.z),
+            ..self
+        };
+        let carried = frame.velocity_at(placed.frame().position - frame.position);
+        Self {
+            velocity: (carried + frame.rotation().apply(self.velocity.xy())).push(frame.spin() + self.velocity.z),
+            ..placed
         }
     }
 }
+
+/// The index of each of [`keys::MOTIONS`].
+const DYNAMIC: usize = 0;
+const DRIVEN: usize = 2;
 
 pub fn read(top: &Fields, materials: &[NamedMaterial]) -> Result<Bodies, Problem> {
     let tables = top.list(keys::BODIES, keys::BODY_KEYS)?;
@@ -56,13 +69,17 @@ pub fn read(top: &Fields, materials: &[NamedMaterial]) -> Result<Bodies, Problem
     let parent = |fields: &Fields| fields.optional(&keys::RELATIVE_TO, |node| names.body(fields::text(node)?));
     let parents: Vec<Option<usize>> = tables.iter().map(parent).collect::<Result<_, _>>()?;
     let (mut bodies, mut details) = (Vec::new(), Vec::new());
-    for ((fields, placement), parent) in tables.iter().zip(place(&tables, &parents)?).zip(parents) {
+    let shapes: Vec<Shape> = tables.iter().map(shapes::read).collect::<Result<_, _>>()?;
+    let placements = place(&tables, &parents, &shapes)?;
+    for (((fields, shape), &placement), parent) in tables.iter().zip(shapes).zip(&placements).zip(parents) {
         let mut material = fields
             .optional(&keys::MATERIAL, |node| materials::named(node, materials))?
             .unwrap_or(&materials[0])
             .clone();
         material.change(fields)?;
-        bodies.push(body(fields, placement, &material)?);
+        let body = body(fields, shape, placement, &material)?;
+        let axes = Rotation::from_degrees(parent.map_or(0.0, |parent| placements[parent].degrees));
+        bodies.push(if fields.choice(&keys::MOTION)? == DRIVEN { driven(fields, body, axes)? } else { body });
         let points = if fields.has(&keys::OUTLINE) { fields.points(&keys::OUTLINE)? } else { Vec::new() };
         details.push(BodyDetails { color: material.color, parent, points });
     }
@@ -70,7 +87,7 @@ pub fn read(top: &Fields, materials: &[NamedMaterial]) -> Result<Bodies, Problem
 }
 
 /// Each body's start in the world, following `relative_to` up its chain.
-fn place(tables: &[Fields], parents: &[Option<usize>]) -> Result<Vec<Placement>, Problem> {
+fn place(tables: &[Fields], parents: &[Option<usize>], shapes: &[Shape]) -> Result<Vec<Placement>, Problem> {
     let mut placed: Vec<Option<Placement>> = vec![None; tables.len()];
     for first in 0..tables.len() {
         let chain =
@@ -87,7 +104,8 @@ fn place(tables: &[Fields], parents: &[Option<usize>]) -> Result<Vec<Placement>,
             let own = Placement {
                 position: fields.vector(&keys::POSITION)?,
                 degrees: fields.number(&keys::ANGLE)?,
-                velocity: fields.vector(&keys::VELOCITY)?.push(fields.number(&keys::SPIN)?),
+                velocity: own_velocity(fields)?,
+                centre: shapes[body].centre(),
             };
             placed[body] =
                 Some(parents[body].and_then(|parent| placed[parent]).map_or(own, |parent| own.within(parent)));
@@ -96,25 +114,55 @@ fn place(tables: &[Fields], parents: &[Option<usize>]) -> Result<Vec<Placement>,
     Ok(placed.into_iter().flatten().collect())
 }
 
-fn body(fields: &Fields, mut placement: Placement, material: &NamedMaterial) -> Result<Body, Problem> {
-    let shape = shapes::read(fields)?;
-    let wants_to_move = fields.choice(&keys::MOTION)? == 0;
+fn signals(fields: &Fields) -> Result<[Signal; 3], Problem> {
+    let [x, y] = fields.signals(&keys::VELOCITY)?;
+    Ok([x, y, fields.signal(&keys::SPIN)?])
+}
+
+/// At the start, and in the frame that it is given in.
+fn own_velocity(fields: &Fields) -> Result<Vec3, Problem> {
+    if fields.choice(&keys::MOTION)? != DRIVEN {
+        return Ok(fields.vector(&keys::VELOCITY)?.push(fields.number(&keys::SPIN)?));
+    }
+    let start = |(signal, key): (Signal, &keys::Key)| {
+        signal.at(0.0).map_err(|_| fields.problem(key, "the formula is not finite at t = 0"))
+    };
+    signals(fields)?
+        .into_iter()
+        .zip([&keys::VELOCITY, &keys::VELOCITY, &keys::SPIN])
+        .map(start)
+        .collect::<Result<Vec<_>, _>>()
+        .map(Vec3::from_vec)
+}
+
+fn driven(fields: &Fields, body: Body, axes: Rotation) -> Result<Body, Problem> {
+    let own = own_velocity(fields)?;
+    let base = body.start.velocity - axes.apply(own.xy()).push(own.z);
+    Ok(body.with_drive(Drive { velocity: signals(fields)?, axes, base }))
+}
+
+fn body(fields: &Fields, shape: Shape, mut placement: Placement, material: &NamedMaterial) -> Result<Body, Problem> {
+    let (wants_to_move, is_driven) =
+        (fields.choice(&keys::MOTION)? == DYNAMIC, fields.choice(&keys::MOTION)? == DRIVEN);
     if !shape.can_be_dynamic() && wants_to_move && fields.has(&keys::MOTION) {
-        return Err(fields.problem(&keys::MOTION, "this shape has no mass, so it cannot be dynamic").fix("use a box"));
+        return Err(fields
+            .problem(&keys::MOTION, "this shape has no mass, so it cannot be dynamic")
+            .fix("use a box, or make it driven"));
     }
     let is_dynamic = wants_to_move && shape.can_be_dynamic();
-    let can_turn = !fields.flag(&keys::FIXED_ROTATION)? && is_dynamic;
-    if !is_dynamic && fields.vector(&keys::VELOCITY)? != Vec2::zeros() {
+    let (moves, own) = (is_dynamic || is_driven, own_velocity(fields)?);
+    let can_turn = (!fields.flag(&keys::FIXED_ROTATION)? && is_dynamic) || is_driven;
+    if !moves && own.xy() != Vec2::zeros() {
         return Err(fields
             .problem(&keys::VELOCITY, "a fixed body cannot have a velocity")
-            .fix("remove it, or let the body move"));
+            .fix("remove it, or make the body dynamic or driven"));
     }
-    if !can_turn && fields.number(&keys::SPIN)? != 0.0 {
+    if !can_turn && own.z != 0.0 {
         return Err(fields
             .problem(&keys::SPIN, "this body cannot turn, so it cannot have a spin")
             .fix("remove it, or let the body turn"));
     }
-    placement.velocity.component_mul_assign(&Vec3::new(is_dynamic.into(), is_dynamic.into(), can_turn.into()));
+    placement.velocity.component_mul_assign(&Vec3::new(moves.into(), moves.into(), can_turn.into()));
     let mass = fields.optional_number(&keys::MASS)?.unwrap_or(material.density * shape.area());
     let inertia = inertia(fields, &shape, mass)?;
     let [linear, angular] = [fields.number(&keys::LINEAR_DAMPING)?, fields.number(&keys::ANGULAR_DAMPING)?];

@@ -136,7 +136,11 @@ impl<'a> Fields<'a> {
     }
 
     pub fn problem(&self, key: &Key, cause: impl Into<String>) -> Problem {
-        Problem::new(&self.node.get(key.name).unwrap_or(self.node).origin, cause).at_key(self.path_to(key.name))
+        self.locate(key, Problem::plain(cause))
+    }
+
+    pub fn locate(&self, key: &Key, problem: Problem) -> Problem {
+        problem.at(&self.node.get(key.name).unwrap_or(self.node).origin).at_key(self.path_to(key.name))
     }
 
     /// Reads a key if it is there, and tells any problem where it is.
@@ -217,7 +221,7 @@ impl<'a> Fields<'a> {
             if formula.varies {
                 return Ok(Signal::Varying {
                     key: self.path_to(key.name).into(),
-                    at: Arc::new(move |time| formula.at(time)),
+                    at: Arc::new(move |time| formula.jet(time)),
                 });
             }
         }

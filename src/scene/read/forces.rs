@@ -1,6 +1,7 @@
 //! Applied forces.
 
 use super::fields::{self, Fields};
+use crate::geometry::Vec2;
 use crate::physics::{Body, Force};
 use crate::scene::error::Problem;
 use crate::scene::{Names, Node, keys};
@@ -12,7 +13,7 @@ pub fn read(top: &Fields, names: &Names, bodies: &mut [Body]) -> Result<(), Prob
         let body = fields.required(&keys::BODY, |node| names.body(fields::text(node)?))?;
         if !bodies[body].is_dynamic() {
             return Err(fields
-                .problem(&keys::BODY, format!("`{}` is fixed, so a force cannot move it", names.of(body)))
+                .problem(&keys::BODY, format!("`{}` is not dynamic, so a force cannot move it", names.of(body)))
                 .fix("remove the force first"));
         }
         if !fields.has(&keys::FORCE) && !fields.has(&keys::TORQUE) {
@@ -23,10 +24,11 @@ pub fn read(top: &Fields, names: &Names, bodies: &mut [Body]) -> Result<(), Prob
         if until <= from {
             return Err(fields.problem(&keys::UNTIL, format!("the force ends at {until} s, but starts at {from} s")));
         }
+        let at = fields.optional_vector(&keys::FORCE_AT)?.map_or(Vec2::zeros(), |at| at - bodies[body].shape.centre());
         bodies[body].forces.push(Force {
             force: fields.signals(&keys::FORCE)?,
             torque: fields.signal(&keys::TORQUE)?,
-            at: fields.vector(&keys::FORCE_AT)?,
+            at,
             from,
             until,
             key: fields.optional(&keys::HELD_KEY, held_key)?,

@@ -5,6 +5,7 @@ mod expectations;
 mod experiment;
 mod fields;
 mod forces;
+mod joints;
 mod materials;
 mod parameters;
 mod shapes;
@@ -55,7 +56,9 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
             format!("the duration is {:.3e} steps, and the limit is {:e}", duration / settings.step, limits::STEPS);
         return Err(world_fields.problem(key, cause).fix("shorten the duration or lengthen the step"));
     }
-    let bodies::Bodies { names, mut bodies, details } = bodies::read(&top, &materials)?;
+    let mut bodies = bodies::read(&top, &materials)?;
+    let joints = joints::read(&top, &mut bodies)?;
+    let bodies::Bodies { names, mut bodies, details } = bodies;
     forces::read(&top, &names, &mut bodies)?;
     let mut contents = Contents {
         document: document.clone(),
@@ -63,7 +66,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
         title: top.text(&keys::TITLE)?.unwrap_or_default().to_owned(),
         notes: top.text(&keys::NOTES)?.unwrap_or_default().to_owned(),
         duration,
-        world: World::new(settings, bodies),
+        world: World::new(settings, bodies, joints),
         bodies: details,
         parameters: listed_parameters,
         materials,
@@ -76,6 +79,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
         warnings: Vec::new(),
     };
     contents.warnings = overlap_warnings(&contents);
+    contents.warnings.extend(joints::warnings(&contents.world, &contents.names));
     contents.warnings.extend(rolling_warning(&contents));
     Ok(contents)
 }

@@ -94,7 +94,7 @@ impl<'a> Parameters<'a> {
             known.sort_unstable();
             return Err(match name {
                 "t" => Problem::plain("this value cannot change with time")
-                    .fix("`t` is known only in forces, torques and plotted formulas"),
+                    .fix("`t` is known only in forces, motors, plotted formulas, and the velocity and spin of a body with motion = \"driven\""),
                 _ if formula::is_reserved(name) => {
                     Problem::plain(format!("`{name}` is a function")).fix(format!("write `{name}(…)`"))
                 }

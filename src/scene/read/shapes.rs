@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fields::{self, Fields};
-use crate::geometry::{Curve, Flaw, Profile, Shape, Vec2, polynomial, polynomial_through};
+use crate::geometry::{Curve, Flaw, Misshape, Polygon, Profile, Shape, Vec2, polynomial, polynomial_through};
 use crate::scene::error::Problem;
 use crate::scene::keys::{self, Key};
 use crate::scene::limits;
@@ -12,7 +12,7 @@ use crate::scene::limits;
 const OWNERS: [(&Key, &[&str]); 6] = [
     (&keys::SIZE, &["box"]),
     (&keys::RADIUS, &["sphere"]),
-    (&keys::OUTLINE, &["segment", "curve"]),
+    (&keys::OUTLINE, &["segment", "curve", "polygon"]),
     (&keys::POLYNOMIAL, &["curve"]),
     (&keys::FORMULA, &["curve"]),
     (&keys::RANGE, &["curve"]),
@@ -30,6 +30,7 @@ pub fn read(fields: &Fields) -> Result<Shape, Problem> {
         "box" => Shape::Box { size: fields.vector(&keys::SIZE)? },
         "sphere" => Shape::Sphere { radius: fields.number(&keys::RADIUS)? },
         "segment" => Shape::Segment { points: points(fields, 2, limits::POINTS)? },
+        "polygon" => Shape::Polygon(polygon(fields)?),
         "curve" => Shape::Curve(curve(fields)?),
         _ => Shape::Plane,
     })
@@ -50,6 +51,23 @@ fn points(fields: &Fields, least: usize, most: usize) -> Result<Vec<Vec2>, Probl
         }
         None => Ok(points),
     }
+}
+
+fn polygon(fields: &Fields) -> Result<Polygon, Problem> {
+    let mut points = points(fields, 3, limits::POLYGON_POINTS)?;
+    // An outline may be closed by giving its first point again.
+    if (points[points.len() - 1] - points[0]).norm() <= 1e-12 * (points[1] - points[0]).norm() {
+        points.pop();
+    }
+    Polygon::new(&points).map_err(|misshape| match misshape {
+        Misshape::NoArea => fields.problem(&keys::OUTLINE, "the outline has no area").fix("use a segment for a line"),
+        Misshape::Crossing(sides) => {
+            let [a, b] = sides.map(|side| format!("from point {} to {}", side + 1, (side + 1) % points.len() + 1));
+            fields
+                .problem(&keys::OUTLINE, format!("the outline crosses itself: the side {a} meets the side {b}"))
+                .fix("list the points in order round the edge")
+        }
+    })
 }
 
 fn curve(fields: &Fields) -> Result<Curve, Problem> {

@@ -1,4 +1,4 @@
-//! Impacts at several points at once, which need the direct solver.
+//! Impacts at several points at once or through joints, which need the direct solver.
 
 use super::forces::LARGEST_EXACT_VIOLATION;
 use super::friction::Grip;
@@ -27,7 +27,7 @@ impl Solver<'_> {
     /// The lines that take part, in the order of the problem's rows.
     pub(super) fn lines_of(&self, parts: &[Part]) -> Vec<usize> {
         let of_part = |part: &Part| part.supports.clone().chain([self.memory.contacts[part.contact].friction_line()]);
-        parts.iter().flat_map(of_part).collect()
+        parts.iter().flat_map(of_part).chain(self.memory.impulsive_joint_lines()).collect()
     }
 
     /// An impact at several points: one compression, then one rebound in which each point takes at
@@ -41,9 +41,10 @@ impl Solver<'_> {
             );
             least.push(0.0);
         }
+        least.resize(lines.len(), 0.0);
         let incoming: Vec<f64> = lines.iter().map(|&line| self.memory.lines[line].speed(&self.out.frames)).collect();
         let (compression, violation) = self.solve_impulses(parts, &vec![0.0; lines.len()], &incoming, 0.0);
-        if violation > LARGEST_EXACT_VIOLATION && self.detours < MOST_DETOURS {
+        if violation > LARGEST_EXACT_VIOLATION && self.detours < MOST_DETOURS && !parts.is_empty() {
             self.resolve_fastest_point(parts);
             return self.spend(0);
         }
@@ -102,6 +103,12 @@ impl Solver<'_> {
             memory.impulses.push(line.row(law, Mode::Open, line.speed(&self.out.frames), &memory.scaling));
             let slip = if slips[row].abs() > still { slips[row] } else { 0.0 };
             grips.extend(Grip::new(line, row, slip, preloads[first_support..row].iter().sum()));
+        }
+        for index in memory.impulsive_joint_lines().collect::<Vec<_>>() {
+            let (line, law) = (&memory.lines[index], memory.forces.rows[index].law);
+            let speed = line.speed(&self.out.frames);
+            let mode = if law == Law::Tie || speed <= still { Mode::Held } else { Mode::Open };
+            memory.impulses.push(line.row(law, mode, speed, &memory.scaling));
         }
         let violation = pivot::solve_together(&mut memory.impulses, &mut grips);
         (memory.impulses.rows.iter().map(|row| row.load).collect(), violation)

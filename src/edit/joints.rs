@@ -1,0 +1,153 @@
+//! Moves joints, and keeps them closed as their bodies are edited.
+
+use super::placing::{self, shifted, tidy};
+use crate::geometry::{Frame, Vec2, Vec3};
+use crate::physics::{Joint, JointKind, misfit};
+use crate::scene::{Contents, Editor, Error, Scene, Section, Value, keys};
+
+/// A joint that is open by less than this, in metres, is closed.
+const CLOSED: f64 = 1e-9;
+
+pub fn name_of(scene: &Contents, body: Option<usize>) -> Value {
+    body.map_or(keys::WORLD, |body| scene.names.of(body)).into()
+}
+
+/// A place in the world, as a file gives an anchor on a body that is at its start.
+pub fn anchor_at(scene: &Contents, body: Option<usize>, place: Vec2) -> Value {
+    let body = body.map(|body| &scene.world.bodies[body]);
+    body.map_or(place, |body| body.start.to_local(place) + body.shape.centre()).map(tidy).into()
+}
+
+/// A joint's anchors and pulleys at the start, in order.
+pub fn path(scene: &Contents, joint: usize) -> Vec<Vec2> {
+    let joint = &scene.world.joints[joint];
+    joint.path(joint.bodies.map(|body| body.map_or(&Frame::WORLD, |body| &scene.world.bodies[body].start)))
+}
+
+/// Makes a joint run through `new` between these bodies. Points that stay where they are stay as they were typed.
+pub fn write_path(editor: &mut Editor, scene: &Contents, joint: usize, bodies: [Option<usize>; 2], new: &[Vec2]) {
+    let (section, own, old) = (Section::joint(joint), &scene.world.joints[joint], path(scene, joint));
+    let typed = |key: &keys::Key, index: usize| scene.typed(&section, key.name)?.items().get(index).map(Value::from);
+    let anchor = |side: usize| {
+        let [old, new] = [&old, new].map(|path| path[side * (path.len() - 1)]);
+        let is_kept = (old - new).norm() < 1e-12 && bodies[side] == own.bodies[side];
+        typed(&keys::ANCHORS, side).filter(|_| is_kept).unwrap_or_else(|| anchor_at(scene, bodies[side], new))
+    };
+    editor.set(&section, keys::ANCHORS.name, Value::List(vec![anchor(0), anchor(1)]));
+    if bodies != own.bodies {
+        editor.set(&section, keys::JOINED.name, Value::List(bodies.map(|body| name_of(scene, body)).to_vec()));
+    }
+    let pulley = |place: &Vec2| {
+        let index = own.pulleys().iter().position(|old| old == place);
+        index.and_then(|index| typed(&keys::OVER, index)).unwrap_or_else(|| place.map(tidy).into())
+    };
+    match &new[1..new.len() - 1] {
+        [] => editor.unset(&section, keys::OVER.name),
+        over => editor.set(&section, keys::OVER.name, Value::List(over.iter().map(pulley).collect())),
+    }
+}
+
+/// Shifts what belongs to a joint alone: its pulleys, its hold on the ground, and a pin's place on a body that is not `moved`.
+pub fn shift(editor: &mut Editor, scene: &Contents, index: usize, moved: &[usize], by: Vec2) {
+    let (joint, mut points) = (&scene.world.joints[index], path(scene, index));
+    let stays =
+        |body: usize| moved.contains(&body) || (scene.world.bodies[body].is_dynamic() && !joint.is_at_one_point());
+    let last = points.len() - 1;
+    for (index, point) in points.iter_mut().enumerate() {
+        let body = [0, last].iter().position(|&end| end == index).and_then(|side| joint.bodies[side]);
+        *point += if body.is_some_and(stays) { Vec2::zeros() } else { by };
+    }
+    if points != path(scene, index) {
+        write_path(editor, scene, index, joint.bodies, &points);
+    }
+}
+
+/// Writes down each length that a rope or a spring has only from how it was placed.
+pub fn fix_lengths(editor: &mut Editor, scene: &Contents) {
+    for (index, joint) in scene.world.joints.iter().enumerate() {
+        let is_free = matches!(joint.kind, JointKind::Rope { .. } | JointKind::Spring { .. });
+        if is_free && scene.typed(&Section::joint(index), keys::LENGTH.name).is_none() {
+            editor.set(&Section::joint(index), keys::LENGTH.name, tidy(joint.length));
+        }
+    }
+}
+
+/// Whether a hinge's body on this side is the one that the other hangs from.
+fn is_base(scene: &Contents, joint: &Joint, side: usize) -> bool {
+    let size = |body: Option<usize>| {
+        body.map(|body| &scene.world.bodies[body])
+            .filter(|body| body.is_dynamic())
+            .map_or(f64::INFINITY, |body| body.radius)
+    };
+    size(joint.bodies[side]) > size(joint.bodies[1 - side])
+}
+
+/// Closes the pins, welds and sliders that an edit opened. A body that was turned swings about its pin, and one
+/// that was moved takes its smaller partners along; any other joint moves with the edited body.
+pub fn keep_closed(before: &Scene, after: Scene) -> Result<Scene, Error> {
+    let (old, new) = (&before.0, &after.0);
+    if old.world.joints.is_empty() || !old.names.is_like(&new.names) {
+        return Ok(after);
+    }
+    let (was, mut frames) = (old.starting_frames(), new.starting_frames());
+    let is_open = |joint: &Joint, frames: &[Frame]| Vec3::from(misfit(joint, frames)).norm() > CLOSED;
+    let was_closed = |&index: &usize| {
+        let (old, new) = (&old.world.joints[index], &new.world.joints[index]);
+        (old.is_at_one_point() || matches!(old.kind, JointKind::Slider { .. }))
+            && old.kind.name() == new.kind.name()
+            && !is_open(old, &was)
+    };
+    let joints: Vec<usize> = (0..new.world.joints.len()).filter(was_closed).collect();
+    let is_reshaped = |body: usize| old.world.bodies[body].shape != new.world.bodies[body].shape;
+    let is_only_turned = |body: usize| {
+        let (own, [from, to]) = (&new.world.bodies[body], [was[body], new.world.bodies[body].start]);
+        !is_reshaped(body) && (from.position == to.position || (own.origin(&from) - own.origin(&to)).norm() < CLOSED)
+    };
+    let is_edited: Vec<bool> = (0..was.len())
+        .map(|body| is_reshaped(body) || was[body].displacement_to(&frames[body]) != Vec3::zeros())
+        .collect();
+
+    let (mut is_settled, mut starts) = (is_edited.clone(), Vec::new());
+    let mut has_swung = vec![false; was.len()];
+    loop {
+        let count = starts.len();
+        for (joint, side) in joints.iter().flat_map(|&index| [0, 1].map(|side| (&new.world.joints[index], side))) {
+            let Some(body) = joint.bodies[side]
+                .filter(|_| !is_base(new, joint, side) && joint.is_at_one_point() && is_open(joint, &frames))
+            else {
+                continue;
+            };
+            let follows = !is_settled[body]
+                && joint.bodies[1 - side].is_some_and(|other| is_settled[other] && !is_reshaped(other));
+            if follows || (is_edited[body] && is_only_turned(body) && !std::mem::replace(&mut has_swung[body], true)) {
+                let ends = joint.ends(joint.frames(&frames));
+                (frames[body], is_settled[body]) = (shifted(&frames[body], ends[1 - side] - ends[side]), true);
+                starts.push(body);
+            }
+        }
+        if starts.len() == count {
+            break;
+        }
+    }
+    let placed = if starts.is_empty() {
+        after.clone()
+    } else {
+        placing::place(&after, &starts.iter().map(|&body| (body, frames[body])).collect::<Vec<_>>())?
+    };
+
+    let open: Vec<usize> =
+        joints.into_iter().filter(|&index| is_open(&placed.0.world.joints[index], &frames)).collect();
+    if open.is_empty() {
+        return Ok(placed);
+    }
+    placed.edited(|editor| {
+        for index in open {
+            let bodies = placed.0.world.joints[index].bodies;
+            let leads = |side: usize| {
+                bodies[side].map_or(1, |body| if is_reshaped(body) { 0 } else { 1 + u8::from(is_edited[body]) })
+            };
+            let place = path(&placed.0, index)[usize::from(leads(1) > leads(0))];
+            write_path(editor, &placed.0, index, bodies, &[place; 2]);
+        }
+    })
+}

@@ -1,0 +1,226 @@
+//! The joint tools, and the handles of a joint.
+
+use super::{Gesture, Pointer, Progress};
+use crate::edit::picking::REACH;
+use crate::edit::placing::tidy;
+use crate::edit::{Edit, Handle, Item, fields, joints, naming, stack_at};
+use crate::geometry::{Rotation, Vec2};
+use crate::physics::JointKind;
+use crate::picture::figures::{length, significant, with_unit};
+use crate::scene::keys::{self, Key};
+use crate::scene::{Contents, Error, Quantity, Scene, Section, Value};
+
+/// A new spring is as stiff as makes its load swing at this many rad/s.
+const SPRING_RATE: f64 = 6.0;
+/// In rad/s. It turns a wheel so that it rolls to the right.
+const MOTOR_SPEED: f64 = -3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JointTool {
+    Pin,
+    Motor,
+    Weld,
+    Slider,
+    Rod,
+    Rope,
+    Spring,
+}
+
+impl JointTool {
+    fn name(self) -> &'static str {
+        ["pin", "motor", "weld", "slider", "rod", "rope", "spring"][self as usize]
+    }
+
+    pub(super) fn hint(self) -> &'static str {
+        match self {
+            Self::Pin | Self::Motor | Self::Weld => {
+                "Click where two bodies overlap to join them, or on one alone to join it to the world."
+            }
+            Self::Slider => "Drag from a body, the way that it is to slide.",
+            Self::Rod | Self::Spring => "Drag from one body to another, or to a place in the world.",
+            Self::Rope => {
+                "Click a body, then each pulley's place, then the other body. Or drag, for a rope with no pulleys."
+            }
+        }
+    }
+}
+
+/// A corner or a centre if one is near. Else the grid, but plumb or level with any of `guides` that it nearly is.
+fn snapped(scene: &Contents, pointer: Pointer, guides: &[Vec2]) -> Vec2 {
+    let (precision, frames) = (pointer.precision, scene.starting_frames());
+    let landmark = precision.landmark(scene, &frames, pointer.place);
+    if landmark != precision.point(pointer.place) {
+        return landmark;
+    }
+    let centres = scene.moving_bodies().map(|body| frames[body].position);
+    let guides: Vec<Vec2> = guides.iter().copied().chain(centres).collect();
+    Vec2::from_fn(|axis, _| {
+        let mut parts = guides.iter().map(|guide| guide[axis]);
+        parts.find(|part| (part - pointer.place[axis]).abs() < 0.7 * precision.reach()).unwrap_or(landmark[axis])
+    })
+}
+
+fn axis_toward(scene: &Contents, rail: Option<usize>, span: Vec2, pointer: Pointer) -> (Value, String) {
+    let degrees = pointer.precision.degrees(span.y.atan2(span.x).to_degrees());
+    let own = degrees - rail.map_or(0.0, |body| scene.world.bodies[body].start.degrees());
+    (Rotation::from_degrees(own).apply(Vec2::x()).map(tidy).into(), with_unit(degrees, 4, Quantity::Angle))
+}
+
+pub struct Join {
+    tool: JointTool,
+    from: Pointer,
+    /// The first anchor, then any further clicks.
+    points: Vec<Vec2>,
+    dragged_to: Option<Pointer>,
+}
+
+impl Join {
+    pub fn new(tool: JointTool, scene: &Scene, from: Pointer) -> Self {
+        Self { tool, from, points: vec![snapped(&scene.0, from, &[])], dragged_to: None }
+    }
+
+    fn is_line(&self) -> bool {
+        matches!(self.tool, JointTool::Rod | JointTool::Rope | JointTool::Spring)
+    }
+
+    fn add(&self, base: &Scene, bodies: [Option<usize>; 2], own: Vec<(&Key, Value)>) -> Result<Edit, Error> {
+        if !bodies.iter().flatten().any(|&body| base.0.world.bodies[body].is_dynamic()) {
+            return Err(Error::new(
+                base.0.document.name(),
+                format!("a {} needs a moving body to hold", self.tool.name()),
+            ));
+        }
+        let name = naming::unused_name(self.tool.name(), |name| base.0.names.is_taken(name));
+        let kind = if self.tool == JointTool::Motor { JointTool::Pin } else { self.tool }.name();
+        let joined = Value::List(bodies.map(|body| joints::name_of(&base.0, body)).to_vec());
+        let entries = [
+            vec![(&keys::JOINT_NAME, Value::Text(name)), (&keys::JOINT_KIND, kind.into()), (&keys::JOINED, joined)],
+            own,
+        ]
+        .concat();
+        let added = base.edited(|editor| drop(fields::add(editor, keys::JOINTS, &entries)))?;
+        Ok(Edit::selecting(added, vec![Item::Joint(base.0.world.joints.len())]))
+    }
+
+    fn at_point(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        let (scene, is_slider) = (&base.0, self.tool == JointTool::Slider);
+        let place = if is_slider { self.points[0] } else { snapped(scene, pointer, &[]) };
+        let stack = stack_at(scene, place, pointer.precision.pixel);
+        let bodies = [stack.first().copied(), stack.get(1).copied()];
+        let mut own =
+            vec![(&keys::ANCHORS, Value::List(bodies.map(|body| joints::anchor_at(scene, body, place)).to_vec()))];
+        let (axis, angle) = axis_toward(scene, bodies[1], pointer.place - self.from.place, pointer);
+        own.extend(is_slider.then_some((&keys::AXIS, axis)));
+        own.extend((self.tool == JointTool::Motor).then(|| (&keys::MOTOR_SPEED, MOTOR_SPEED.into())));
+        Ok(Progress { edit: self.add(base, bodies, own)?, readout: if is_slider { angle } else { String::new() } })
+    }
+
+    fn along(&self, base: &Scene, path: &[Vec2]) -> Result<Edit, Error> {
+        let (scene, ends) = (&base.0, [path[0], path[path.len() - 1]]);
+        let stacks = ends.map(|end| stack_at(scene, end, self.from.precision.pixel));
+        let first = stacks[0].first().copied();
+        let bodies = [first, stacks[1].iter().copied().find(|&body| Some(body) != first)];
+        let mut own = vec![(
+            &keys::ANCHORS,
+            Value::List((0..2).map(|side| joints::anchor_at(scene, bodies[side], ends[side])).collect()),
+        )];
+        if path.len() > 2 {
+            own.push((
+                &keys::OVER,
+                Value::List(path[1..path.len() - 1].iter().map(|pulley| pulley.map(tidy).into()).collect()),
+            ));
+        }
+        if self.tool == JointTool::Spring {
+            let mobility: f64 = bodies.iter().flatten().map(|&body| scene.world.bodies[body].inverse_mass.x).sum();
+            let stiffness: f64 = significant(SPRING_RATE.powi(2) / mobility, 1).parse().unwrap_or(1.0);
+            // With its length written down, moving a body stretches it.
+            own.extend([
+                (&keys::STIFFNESS, stiffness.into()),
+                (&keys::LENGTH, tidy((ends[1] - ends[0]).norm()).into()),
+            ]);
+        }
+        self.add(base, bodies, own)
+    }
+}
+
+impl Gesture for Join {
+    fn label(&self) -> &'static str {
+        self.tool.name()
+    }
+
+    fn drag(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
+        if !self.is_line() {
+            return self.at_point(base, pointer);
+        }
+        let mut path = [&self.points[..], &[snapped(&base.0, pointer, &self.points)]].concat();
+        path.dedup();
+        let readout = length(path.windows(2).map(|leg| (leg[1] - leg[0]).norm()).sum());
+        let edit = Some(&path).filter(|path| path.len() > 1).and_then(|path| self.along(base, path).ok());
+        Ok(Progress { edit: edit.unwrap_or_else(|| Edit::selecting(base.clone(), Vec::new())), readout })
+    }
+
+    fn pass(&mut self, pointer: Pointer) {
+        self.dragged_to = pointer.is_down.then_some(pointer).filter(|_| self.points.len() == 1);
+    }
+
+    fn click(&self, base: &Scene) -> Result<Edit, Error> {
+        match (&self.points[..], self.dragged_to) {
+            _ if !self.is_line() => Ok(self.at_point(base, self.from)?.edit),
+            (&[only], Some(to)) => self.along(base, &[only, snapped(&base.0, to, &self.points)]),
+            (&[only], None) => self
+                .along(base, &[only, only + Vec2::y() * self.from.precision.size(120.0 * self.from.precision.pixel)]),
+            (path, _) => self.along(base, path),
+        }
+    }
+
+    fn takes_clicks(&self) -> bool {
+        self.is_line()
+    }
+
+    fn goes_on(&mut self, base: &Scene, pointer: Pointer) -> bool {
+        let (last, next) = (self.points[self.points.len() - 1], snapped(&base.0, pointer, &self.points));
+        if next == last || (pointer.place - last).norm() <= REACH * pointer.precision.pixel {
+            return self.points.len() == 1;
+        }
+        self.points.push(next);
+        let stack = stack_at(&base.0, next, pointer.precision.pixel);
+        self.tool == JointTool::Rope && !stack.first().is_some_and(|&body| base.0.world.bodies[body].is_dynamic())
+    }
+
+    fn sketch(&self, pointer: Vec2) -> Option<Vec<Vec2>> {
+        self.is_line().then(|| [&self.points[..], &[pointer]].concat())
+    }
+}
+
+/// What dragging one of a joint's handles makes, and its readout. An end takes hold of whatever it is dropped on.
+pub fn adjust(base: &Scene, index: usize, handle: Handle, pointer: Pointer) -> Result<(Scene, String), Error> {
+    let (scene, joint, mut path) = (&base.0, &base.0.world.joints[index], joints::path(&base.0, index));
+    let (mut bodies, last) = (joint.bodies, path.len() - 1);
+    let others: Vec<Vec2> =
+        (0..=last).filter(|&point| handle != Handle::Point(point)).map(|point| path[point]).collect();
+    let place = snapped(scene, pointer, &others);
+    match handle {
+        Handle::Axis => {
+            let (axis, readout) = axis_toward(scene, bodies[1], pointer.place - path[0], pointer);
+            return Ok((base.edited(|editor| editor.set(&Section::joint(index), keys::AXIS.name, axis))?, readout));
+        }
+        _ if joint.is_at_one_point() || matches!(joint.kind, JointKind::Slider { .. }) => path.fill(place),
+        Handle::NewPoint(before) => path.insert(before + 1, place),
+        Handle::Point(point) if point == 0 || point == last => {
+            let side = point.min(1);
+            let stack = stack_at(scene, place, pointer.precision.pixel);
+            (path[point], bodies[side]) = (place, stack.into_iter().find(|&body| Some(body) != bodies[1 - side]));
+        }
+        Handle::Point(point)
+            if [point - 1, point + 1]
+                .iter()
+                .any(|&next| (path[next] - pointer.place).norm() < 2.0 * REACH * pointer.precision.pixel) =>
+        {
+            path.remove(point);
+        }
+        Handle::Point(point) => path[point] = place,
+        _ => {}
+    }
+    let [x, y] = [place.x, place.y].map(|part| significant(tidy(part), 4));
+    Ok((base.edited(|editor| joints::write_path(editor, scene, index, bodies, &path))?, format!("{x}, {y} m")))
+}

@@ -1,0 +1,47 @@
+//! Driven bodies within a substep. They are placed by their formulas, never integrated.
+
+use super::substep::ACCURACY;
+use super::{Halt, Solver};
+use crate::geometry::{Frame, Reading, Span, Vec3};
+
+impl Solver<'_> {
+    /// Where any of the island's bodies is, `time` into the substep.
+    #[inline]
+    pub(super) fn frame_at(&self, slot: usize, time: f64) -> Frame {
+        match self.task.body(slot).drive {
+            // A formula that fails has ended the run already, as the substep was tried.
+            Some(_) => self.task.driven_frame(slot, self.now + time).unwrap_or(self.out.frames[slot]),
+            None => self.memory.stages.frame_at(&self.out.frames, slot, time),
+        }
+    }
+
+    pub(super) fn place_driven_bodies(&mut self, time: f64) -> Result<(), Halt> {
+        for slot in self.task.driven_slots() {
+            self.memory.stages.frames[slot] = self.task.driven_frame(slot, self.now + time)?;
+        }
+        Ok(())
+    }
+
+    /// How far a driven velocity is from a cubic over the substep, as a multiple of what is allowed. At a
+    /// jump it never is one, so the substeps close in on it.
+    pub(super) fn driven_error(&self, length: f64) -> Result<f64, Halt> {
+        let (mut worst, start) = (0.0_f64, self.task.state.time + self.now);
+        for (slot, drive) in
+            self.task.driven_slots().filter_map(|slot| Some((slot, self.task.body(slot).drive.as_ref()?)))
+        {
+            let velocities = [self.out.frames[slot].velocity, drive.velocity(start + length)?];
+            let rates = [drive.acceleration(start)?, drive.acceleration(start + length)?];
+            let cubic = |part: usize| Span {
+                times: [0.0, length],
+                readings: [0, 1].map(|end| Reading { value: velocities[end][part], rate: rates[end][part] }),
+            };
+            // Uneven shares, so that no period fits between them unseen.
+            for share in [0.21, 0.57] {
+                let miss =
+                    drive.velocity(start + share * length)? - Vec3::from_fn(|part, _| cubic(part).interpolate(share));
+                worst = worst.max(self.task.body(slot).fastest_point(miss) / (0.1 * ACCURACY * self.speed_scale));
+            }
+        }
+        Ok(worst)
+    }
+}

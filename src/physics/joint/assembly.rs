@@ -1,0 +1,64 @@
+//! Closes joints that a scene places open, by moving their bodies.
+
+use super::{Hold, Joint, JointRow};
+use crate::geometry::{Frame, Vec3};
+use crate::physics::World;
+
+/// Joints looked at before giving up on ones that cannot be closed.
+const MOST_WORK: usize = 200_000;
+
+/// A row is closed once its gap is under this share of its joint's size.
+const CLOSED: f64 = 1e-12;
+
+impl JointRow {
+    /// How far it is from what it is to hold.
+    fn misfit(&self) -> f64 {
+        match self.hold {
+            Hold::Tie => self.gap,
+            Hold::Rope => self.gap.min(0.0),
+            Hold::Motor { .. } | Hold::Spring { .. } => 0.0,
+        }
+    }
+}
+
+/// Each row's misfit, in metres.
+pub fn misfit(joint: &Joint, frames: &[Frame]) -> [f64; 3] {
+    let rows = joint.rows(joint.frames(frames), 0.0).unwrap_or_default();
+    [0, 1, 2].map(|row| rows.get(row).map_or(0.0, JointRow::misfit))
+}
+
+/// Bodies keep their velocities, and give way alike whatever their masses, which is far quicker when
+/// those differ. Says whether any moved.
+pub fn assemble(world: &World, frames: &mut [Frame]) -> bool {
+    let yielding = |body: Option<usize>| match body.map(|body| &world.bodies[body]) {
+        Some(body) if body.is_dynamic() => {
+            Vec3::new(1.0, 1.0, if body.inverse_mass.z > 0.0 { 2.0 / body.radius.powi(2) } else { 0.0 })
+        }
+        _ => Vec3::zeros(),
+    };
+    for sweep in 0..=MOST_WORK / world.joints.len().max(1) {
+        let mut has_moved = false;
+        for (joint, index) in world.joints.iter().flat_map(|joint| (0..3).map(move |index| (joint, index))) {
+            let Some(row) = joint.rows(joint.frames(frames), 0.0).ok().and_then(|rows| rows.get(index).copied()) else {
+                continue;
+            };
+            let moves = [0, 1].map(|side| row.jacobian[side].component_mul(&yielding(joint.bodies[side])));
+            let mobility = moves[0].dot(&row.jacobian[0]) + moves[1].dot(&row.jacobian[1]);
+            let rounding = 8.0 * f64::EPSILON * joint.frames(frames)[0].position.amax();
+            if mobility > 0.0 && row.misfit().abs() > CLOSED * joint.size + rounding {
+                // Short steps, since a long one would turn a body past where the row is a guide.
+                let share = -row.misfit().clamp(-0.3 * joint.size, 0.3 * joint.size) / mobility;
+                for (body, shift) in
+                    joint.bodies.into_iter().zip(moves).filter_map(|(body, shift)| Some((body?, shift)))
+                {
+                    frames[body] = frames[body].displaced(shift * share, frames[body].velocity);
+                }
+                has_moved = true;
+            }
+        }
+        if !has_moved {
+            return sweep > 0;
+        }
+    }
+    true
+}

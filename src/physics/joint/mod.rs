@@ -1,0 +1,115 @@
+//! Joints, as the few directions in which each holds its two bodies. Every model solves the same rows.
+
+mod assembly;
+mod rows;
+
+use super::Signal;
+use super::contact::Load;
+use crate::geometry::{Frame, Vec2};
+
+pub use assembly::{assemble, misfit};
+pub use rows::{Hold, JointRow};
+
+#[derive(Clone, Debug)]
+pub struct Motor {
+    /// The first body's spin less the second's.
+    pub speed: Signal,
+    /// Infinite unless given.
+    pub max_torque: f64,
+}
+
+#[derive(Clone, Debug)]
+pub enum JointKind {
+    Pin {
+        motor: Option<Motor>,
+    },
+    Weld,
+    /// Along a unit vector in the second body's axes.
+    Slider {
+        axis: Vec2,
+    },
+    Rod,
+    /// Through fixed points of the world.
+    Rope {
+        over: Vec<Vec2>,
+    },
+    Spring {
+        stiffness: f64,
+        damping: f64,
+    },
+}
+
+impl JointKind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Pin { .. } => "pin",
+            Self::Weld => "weld",
+            Self::Slider { .. } => "slider",
+            Self::Rod => "rod",
+            Self::Rope { .. } => "rope",
+            Self::Spring { .. } => "spring",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub kind: JointKind,
+    /// `None` is the world.
+    pub bodies: [Option<usize>; 2],
+    /// From each centre of mass, in that body's axes.
+    pub anchors: [Vec2; 2],
+    /// Of a rod, a rope or a relaxed spring.
+    pub length: f64,
+    /// The first body's angle less the second's, as they were placed.
+    pub angle: f64,
+    /// The size of its bodies. Rows that turn are multiplied by it, so that every row is a length.
+    pub size: f64,
+}
+
+/// What a run remembers of a joint.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct JointState {
+    pub loads: [Load; 3],
+    /// The gap that each row holds. It is zero unless the joint could not be closed at the start.
+    pub offsets: [f64; 3],
+}
+
+impl Joint {
+    /// Its bodies' frames, given those of all bodies.
+    pub fn frames<'a>(&self, all: &'a [Frame]) -> [&'a Frame; 2] {
+        self.bodies.map(|body| body.map_or(&Frame::WORLD, |body| &all[body]))
+    }
+
+    pub fn ends(&self, frames: [&Frame; 2]) -> [Vec2; 2] {
+        [0, 1].map(|side| frames[side].to_world(self.anchors[side]))
+    }
+
+    pub fn pulleys(&self) -> &[Vec2] {
+        if let JointKind::Rope { over } = &self.kind { over } else { &[] }
+    }
+
+    /// From the first anchor, over any pulleys, to the second.
+    pub fn path(&self, frames: [&Frame; 2]) -> Vec<Vec2> {
+        let [first, second] = self.ends(frames);
+        [&[first], self.pulleys(), &[second]].concat()
+    }
+
+    pub fn motor(&self) -> Option<&Motor> {
+        if let JointKind::Pin { motor } = &self.kind { motor.as_ref() } else { None }
+    }
+
+    /// Whether both anchors are meant to be in one place.
+    pub fn is_at_one_point(&self) -> bool {
+        matches!(self.kind, JointKind::Pin { .. } | JointKind::Weld)
+    }
+
+    pub fn holds(&self, body: usize) -> bool {
+        self.bodies.contains(&Some(body))
+    }
+
+    pub fn stored_energy(&self, frames: [&Frame; 2]) -> f64 {
+        let JointKind::Spring { stiffness, .. } = self.kind else { return 0.0 };
+        0.5 * stiffness * (self.span(frames) - self.length).powi(2)
+    }
+}

@@ -1,0 +1,156 @@
+//! The geometry of each kind of joint.
+
+use arrayvec::ArrayVec;
+
+use super::{Joint, JointKind};
+use crate::geometry::{Frame, Vec2, Vec3, cross, perp};
+use crate::physics::Fault;
+
+/// What a row may do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    /// Whatever keeps its gap at zero.
+    Tie,
+    /// Only what keeps its gap from going negative.
+    Rope,
+    /// Up to this much, to keep its speed at zero. It has no gap.
+    Motor { limit: f64 },
+    /// Its gap is the stretch.
+    Spring { stiffness: f64, damping: f64 },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct JointRow {
+    pub hold: Hold,
+    pub gap: f64,
+    /// The gap's rate per unit of each body's velocity.
+    pub jacobian: [Vec3; 2],
+    /// The rate that a motor adds.
+    pub drive: f64,
+    /// The gap's acceleration with no force at all.
+    pub bias: f64,
+}
+
+impl JointRow {
+    fn tie(gap: f64, jacobian: [Vec3; 2], bias: f64) -> Self {
+        Self { hold: Hold::Tie, gap, jacobian, drive: 0.0, bias }
+    }
+
+    pub fn speed(&self, frames: [&Frame; 2]) -> f64 {
+        self.drive + self.jacobian[0].dot(&frames[0].velocity) + self.jacobian[1].dot(&frames[1].velocity)
+    }
+
+    /// For a spring, the load along the row, with the part that its damper gives.
+    pub fn spring_loads(&self, frames: [&Frame; 2]) -> Option<[f64; 2]> {
+        let Hold::Spring { stiffness, damping } = self.hold else { return None };
+        let damper = -damping * self.speed(frames);
+        Some([damper - stiffness * self.gap, damper])
+    }
+}
+
+/// The anchors as they are at one instant.
+struct Ends {
+    arms: [Vec2; 2],
+    /// From the second to the first. It is measured from the centres, to keep its digits far from the origin.
+    between: Vec2,
+    velocities: [Vec2; 2],
+    /// What turning alone accelerates each by.
+    swings: [Vec2; 2],
+}
+
+impl Ends {
+    fn row(&self, gap: f64, directions: [Vec2; 2]) -> JointRow {
+        let jacobian = [0, 1].map(|side| directions[side].push(cross(self.arms[side], directions[side])));
+        JointRow::tie(gap, jacobian, directions[0].dot(&self.swings[0]) + directions[1].dot(&self.swings[1]))
+    }
+}
+
+/// A straight leg's length and direction, and how sideways motion accelerates that length.
+fn leg(span: Vec2, velocity: Vec2) -> (f64, Vec2, f64) {
+    let length = span.norm();
+    // A leg of no length has no direction, so any will do.
+    let Some(direction) = span.try_normalize(1e-12) else { return (length, Vec2::y(), 0.0) };
+    (length, direction, cross(direction, velocity).powi(2) / length)
+}
+
+impl Joint {
+    fn ends_at(&self, frames: [&Frame; 2]) -> Ends {
+        let arms = [0, 1].map(|side| frames[side].rotation().apply(self.anchors[side]));
+        Ends {
+            arms,
+            between: (frames[0].position - frames[1].position) + (arms[0] - arms[1]),
+            velocities: [0, 1].map(|side| frames[side].velocity_at(arms[side])),
+            swings: [0, 1].map(|side| arms[side] * -frames[side].spin().powi(2)),
+        }
+    }
+
+    /// The length from anchor to anchor, over any pulleys.
+    pub fn span(&self, frames: [&Frame; 2]) -> f64 {
+        self.lengthwise(frames, &self.ends_at(frames)).gap
+    }
+
+    /// The row whose gap is that length.
+    fn lengthwise(&self, frames: [&Frame; 2], ends: &Ends) -> JointRow {
+        let over = self.pulleys();
+        let Some(nearest) = over.first().zip(over.last()).map(<[&Vec2; 2]>::from) else {
+            let (length, direction, bend) = leg(ends.between, ends.velocities[0] - ends.velocities[1]);
+            let row = ends.row(length, [direction, -direction]);
+            return JointRow { bias: row.bias + bend, ..row };
+        };
+        let [a, b] =
+            [0, 1].map(|side| leg(frames[side].position - nearest[side] + ends.arms[side], ends.velocities[side]));
+        let row = ends.row(a.0 + b.0 + over.windows(2).map(|two| (two[1] - two[0]).norm()).sum::<f64>(), [a.1, b.1]);
+        JointRow { bias: row.bias + a.2 + b.2, ..row }
+    }
+
+    /// Keeps the first anchor on a line that turns with the second body.
+    fn across(frames: [&Frame; 2], ends: &Ends, axis: Vec2) -> JointRow {
+        let (normal, spin) = (perp(frames[1].rotation().apply(axis)), frames[1].spin());
+        let arm = ends.between + ends.arms[1];
+        let jacobian = [normal.push(cross(ends.arms[0], normal)), -normal.push(cross(arm, normal))];
+        let coriolis = 2.0 * spin * perp(normal).dot(&(ends.velocities[0] - frames[1].velocity.xy()));
+        JointRow::tie(
+            normal.dot(&ends.between),
+            jacobian,
+            normal.dot(&(ends.swings[0] - arm * (spin * spin))) + coriolis,
+        )
+    }
+
+    pub fn rows(&self, frames: [&Frame; 2], time: f64) -> Result<ArrayVec<JointRow, 3>, Fault> {
+        let ends = self.ends_at(frames);
+        let together = || [Vec2::x(), Vec2::y()].map(|axis| ends.row(axis.dot(&ends.between), [axis, -axis]));
+        let turn = self.size * (frames[0].angle() - frames[1].angle() - self.angle);
+        let turning = JointRow::tie(turn, [Vec3::z() * self.size, Vec3::z() * -self.size], 0.0);
+        let stretch = || {
+            let row = self.lengthwise(frames, &ends);
+            JointRow { gap: row.gap - self.length, ..row }
+        };
+        let mut rows = ArrayVec::new();
+        match &self.kind {
+            JointKind::Pin { motor } => {
+                rows.extend(together());
+                if let Some(motor) = motor {
+                    let [drive, bias] = [motor.speed.at(time)?, motor.speed.rate(time)?].map(|part| -self.size * part);
+                    rows.push(JointRow {
+                        hold: Hold::Motor { limit: motor.max_torque / self.size },
+                        gap: 0.0,
+                        drive,
+                        bias,
+                        ..turning
+                    });
+                }
+            }
+            JointKind::Weld => rows.extend(together().into_iter().chain([turning])),
+            JointKind::Slider { axis } => rows.extend([Self::across(frames, &ends, *axis), turning]),
+            JointKind::Rod => rows.push(stretch()),
+            JointKind::Rope { .. } => {
+                let JointRow { gap, jacobian, bias, .. } = stretch();
+                rows.push(JointRow { hold: Hold::Rope, ..JointRow::tie(-gap, jacobian.map(|part| -part), -bias) });
+            }
+            &JointKind::Spring { stiffness, damping } => {
+                rows.push(JointRow { hold: Hold::Spring { stiffness, damping }, ..stretch() })
+            }
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,103 @@
+//! Joints under the sweeps.
+
+use super::{Axis, Mover, Sweeper};
+use crate::geometry::Frame;
+use crate::physics::Fault;
+use crate::physics::joint::Hold;
+
+/// The share of a joint's gap that one substep closes. More would feed on the sweeps' own error.
+const MENDING: f64 = 0.3;
+
+/// One row of a joint.
+pub struct Tether {
+    /// The joint's place in the island, and the row's in the joint.
+    pub place: [usize; 2],
+    pub axis: Axis,
+    hold: Hold,
+    gap: f64,
+    /// The speed that it works toward.
+    aim: f64,
+    /// The time that its impulse stands for.
+    pub duration: f64,
+}
+
+impl Tether {
+    /// Returns the change in speed.
+    pub fn pull(&mut self, movers: &mut [Mover]) -> f64 {
+        let Self { axis, duration, .. } = self;
+        if axis.mobility == 0.0 {
+            return 0.0;
+        }
+        let rigid = axis.impulse + (self.aim - axis.speed(movers)) / axis.mobility;
+        let impulse = match self.hold {
+            Hold::Tie => rigid,
+            Hold::Rope => rigid.max(0.0),
+            Hold::Motor { limit } => rigid.clamp(-limit * *duration, limit * *duration),
+            Hold::Spring { stiffness, damping } => {
+                // A spring that the step cannot follow is stepped implicitly, which loses energy but cannot blow up.
+                let is_stiff = stiffness * axis.mobility * *duration * *duration > 0.25;
+                let resistance = *duration * (damping + if is_stiff { 2.0 * stiffness * *duration } else { 0.0 });
+                let unloaded_speed = axis.speed(movers) - axis.mobility * axis.impulse;
+                -(*duration * stiffness * self.gap + resistance * unloaded_speed) / (1.0 + resistance * axis.mobility)
+            }
+        };
+        axis.set(impulse, movers)
+    }
+}
+
+impl Sweeper<'_> {
+    /// Lays the joints' rows where the bodies now are, for a kick of `duration` that a drift of `drift`
+    /// will follow. Their gaps are to be closed at the end of that drift.
+    pub fn aim_joints(&mut self, offset: f64, duration: f64, drift: f64) -> Result<(), Fault> {
+        if self.task.island.joints.is_empty() {
+            return Ok(());
+        }
+        let moved = |(start, mover): (Frame, &Mover)| start.displaced(mover.displacement, mover.velocity);
+        let frames: Vec<Frame> = self.task.starting_frames().zip(&self.movers).map(moved).collect();
+        let mut earlier = std::mem::take(&mut self.tethers).into_iter();
+        for (index, link) in self.task.island.joints.iter().enumerate() {
+            for (number, row) in self.task.joint_rows(index, &frames, offset + drift)?.into_iter().enumerate() {
+                let remembered = self.task.state.joints[link.joint].loads[number].force;
+                let force = earlier.next().map_or(remembered, |tether| tether.axis.guess / tether.duration);
+                let mut axis = Axis::new(link.slots, row.jacobian, &self.movers, force * duration);
+                axis.drive = row.drive;
+                axis.begin(&self.movers);
+                let aim = match row.hold {
+                    Hold::Motor { .. } | Hold::Spring { .. } => 0.0,
+                    Hold::Rope if row.gap > 0.0 => -row.gap / self.substep - 0.5 * row.bias * drift,
+                    _ if drift == 0.0 => 0.0,
+                    _ => -MENDING * row.gap / drift - 0.5 * row.bias * drift,
+                };
+                self.tethers.push(Tether { place: [index, number], axis, hold: row.hold, gap: row.gap, aim, duration });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn warm_start_joints(&mut self) {
+        self.tethers.iter_mut().for_each(|tether| _ = tether.axis.set(tether.axis.guess, &mut self.movers));
+    }
+
+    /// Returns the largest change in speed.
+    pub fn pull_joints(&mut self) -> f64 {
+        self.tethers.iter_mut().map(|tether| tether.pull(&mut self.movers)).fold(0.0, f64::max)
+    }
+
+    /// Closes the joints' account for the latest kick. In a half kick, the loads' own part of the speed
+    /// counts `kick_sign` times; see [`Axis::finish`].
+    pub fn finish_joints(&mut self, kick_sign: f64) {
+        for Tether { axis, hold, gap, duration, .. } in &mut self.tethers {
+            let mut account = axis.finish(&self.movers);
+            account.loss -= 0.5 * axis.impulse * kick_sign * axis.kick(&self.movers);
+            self.ledger.work += account.work;
+            match *hold {
+                Hold::Tie | Hold::Rope => self.ledger.impact += account.loss,
+                Hold::Motor { .. } => self.ledger.work -= account.loss,
+                Hold::Spring { stiffness, .. } => {
+                    let mean_speed = 0.5 * (axis.earlier_speed + axis.speed(&self.movers));
+                    self.ledger.damping -= (axis.impulse + *duration * stiffness * *gap) * mean_speed;
+                }
+            }
+        }
+    }
+}
