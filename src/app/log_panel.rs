@@ -7,6 +7,8 @@ use egui::{Button, Label, RichText, ScrollArea, Sense, Ui, vec2};
 use super::command::Command;
 use super::{App, Picked, theme, timeline};
 use crate::edit::Item;
+use crate::picture::figures::significant;
+use crate::scene::{Expectation, When};
 
 const ROW: f32 = 19.0;
 
@@ -111,7 +113,12 @@ impl App {
             let (response, mark) = row(
                 ui,
                 self.session.selection.contains(&Item::Check(index)),
-                &scene.subject_of(&scene.0.expectations[index]),
+                &match scene.0.expectations[index] {
+                    Expectation { probe, when: When::At(time), under: None, .. } => {
+                        format!("{} at {} s", scene.0.names.of_probe(probe), significant(time, 5))
+                    }
+                    ref check => scene.subject_of(check),
+                },
             );
             let stroke = |points: &[[f32; 2]], color| {
                 ui.painter().line(

@@ -129,6 +129,7 @@ impl App {
         self.palette = if ui.visuals().dark_mode { &Palette::DARK } else { &Palette::LIGHT };
         self.playback.begin_frame(ui.input(|input| input.stable_dt).into());
         self.poll_files();
+        let (had_verdict, is_solving) = (self.experiments.verdict.is_some(), self.experiments.job.is_some());
         self.poll_experiments();
         self.read_keys();
 
@@ -178,6 +179,7 @@ impl App {
         }
         if self.playback.end_frame(self.session.scene()) {
             self.picked.take_if(|picked| matches!(picked, Picked::Event(_)));
+            self.experiments.verdict.take_if(|_| had_verdict && !is_solving);
         }
         self.update_title();
     }

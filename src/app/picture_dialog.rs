@@ -69,7 +69,11 @@ impl App {
             size: Vec2::new(self.canvas.whole.x.into(), self.canvas.whole.y.into()).map(f64::floor),
             window: Some(self.canvas.camera.visible()),
             palette: self.palette,
-            cursor: if shows_motion { Cursor::Time(self.picture_end()) } else { self.playback.cursor },
+            cursor: if shows_motion && self.playback.time() == 0.0 {
+                Cursor::Time(self.picture_end())
+            } else {
+                self.playback.cursor
+            },
             strobe: options.is_strobe.then_some(options.interval),
             speed: self.playback.speed,
             selected: self.session.selected_bodies().first().copied().filter(|_| scene.0.view.free_body),

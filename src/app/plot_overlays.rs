@@ -10,7 +10,7 @@ use crate::geometry::{Bounds, Vec2};
 use crate::scene::{Probe, Scene, Verdict, When};
 
 /// More rings than this would be a blot.
-const MOST_RINGS: usize = 1500;
+const MOST_RINGS: usize = 150;
 
 impl App {
     pub(super) fn draw_theories(&self, plot: &mut PlotUi, scene: &Scene, chart: &Chart) {
@@ -70,7 +70,8 @@ impl App {
                 Verdict::Between { at_least, at_most } => [at_least, at_most],
                 Verdict::Reaches(value) => [value; 2],
             };
-            let frame = transform.frame().expand(10.0);
+            // A failing band that is out of view waits at the edge.
+            let frame = transform.frame().expand(if finding.passed() { 10.0 } else { -4.0 });
             let corners = Bounds::around([0, 1].map(|end| Vec2::new(times[end], values[end].clamp(-1e30, 1e30))));
             let [a, b] = [corners.min, corners.max]
                 .map(|corner| transform.position_from_point(&[corner.x, corner.y].into()).clamp(frame.min, frame.max));

@@ -13,7 +13,7 @@ use super::{App, theme, timeline};
 use crate::edit::{Edit, Item, fields};
 use crate::lab::{TracePoint, thinned};
 use crate::picture::{Palette, Stroke, figures};
-use crate::scene::{Color, Probe, Scene, Section, Value, Variant, keys};
+use crate::scene::{Color, Probe, Quantity, Scene, Section, Value, Variant, keys};
 
 const MOST_EVENT_LINES: usize = 60;
 const NARROWEST: f32 = 215.0;
@@ -25,7 +25,22 @@ fn round_marks(input: GridInput, spread: f64) -> Vec<GridMark> {
     counts.take(200).map(|count| GridMark { value: count as f64 * step_size, step_size }).collect()
 }
 
-pub fn with_round_axes<'a>(plot: Plot<'a>, palette: &Palette) -> Plot<'a> {
+pub fn with_round_axes<'a>(
+    plot: Plot<'a>,
+    palette: &Palette,
+    x_quantity: Quantity,
+    [across, up]: [String; 2],
+) -> Plot<'a> {
+    let x_axis = AxisHints::new_x()
+        .label(across)
+        .label_spacing(10.0..=20.0)
+        .formatter(move |mark, _| figures::with_unit(mark.value, 6, x_quantity));
+    let y_axis = AxisHints::new_y()
+        .label(up)
+        .label_spacing(5.0..=10.0)
+        .min_thickness(30.0)
+        .formatter(|mark, _| figures::significant(mark.value, 6));
+    let plot = plot.custom_x_axes(vec![x_axis]).custom_y_axes(vec![y_axis]);
     let plot = plot.show_crosshair(false).grid_color(theme::shade(palette, 0.14)).grid_spacing(14.0..=60.0);
     plot.x_grid_spacer(|input| round_marks(input, 4.0)).y_grid_spacer(|input| round_marks(input, 1.8))
 }
@@ -90,7 +105,12 @@ impl App {
             let name =
                 series.name.rsplit_once(" (").filter(|_| has_strokes).map_or(series.name.as_str(), |(name, _)| name);
             let value = value
-                .map(|value| format!(" {}", figures::with_unit(value, 4, series.probe.quantity())))
+                .map(|value| {
+                    format!(
+                        " {}",
+                        figures::with_unit(if value.abs() < 1e-12 { 0.0 } else { value }, 4, series.probe.quantity())
+                    )
+                })
                 .unwrap_or_default();
             append("■\u{a0}", series.color);
             append(&format!("{name}{value}").replace(' ', "\u{a0}"), self.palette.ink);
@@ -172,7 +192,7 @@ impl App {
         let runs = chart.series.iter().map(|series| self.playback.snapshot_of(series.variant));
         let mut traces = chart.curves().zip(runs).filter_map(|(curve, run)| trace_in(&run?.recording, scene, curve));
         let is_flat = traces.all(|trace| trace.points.iter().all(|point| point.y.abs() < 1e-11));
-        let plot = with_round_axes(Plot::new(("plot", index)), self.palette)
+        let plot = with_round_axes(Plot::new(("plot", index)), self.palette, x_quantity, Default::default())
             .height(ui.available_height().max(40.0))
             .allow_drag(false)
             .allow_scroll(false)
@@ -180,17 +200,6 @@ impl App {
             .include_y(0.0)
             .include_y(if is_flat { 1.0 } else { 0.0 })
             .set_margin_fraction(vec2(0.015, 0.08))
-            .custom_x_axes(vec![
-                AxisHints::new_x()
-                    .label_spacing(10.0..=20.0)
-                    .formatter(move |mark, _| figures::with_unit(mark.value, 6, x_quantity)),
-            ])
-            .custom_y_axes(vec![
-                AxisHints::new_y()
-                    .label_spacing(5.0..=10.0)
-                    .min_thickness(30.0)
-                    .formatter(|mark, _| figures::significant(mark.value, 6)),
-            ])
             .label_formatter(hover);
         let plot = if is_timed { plot.include_x(0.0).include_x(scene.duration()) } else { plot };
         ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));

@@ -42,7 +42,7 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     };
     request.times.iter().try_for_each(|&time| super::within_run(&scene, time).map(drop))?;
     let baseline = Baseline::record(&scene, &request)?;
-    let document = baseline.document()?;
+    let (document, changes) = (baseline.document()?, baseline.changes()?);
     // A setting such as a longer duration could otherwise leave a file that does not open.
     document.read()?;
     files::save(&arguments.scene, &document.to_bytes())?;
@@ -51,7 +51,9 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     }
     super::warn(scene.0.document.name(), baseline.warning().as_slice());
     let mut out = io::stdout();
-    baseline.changes().iter().try_for_each(|change| writeln!(out, "{change}"))?;
-    writeln!(out, "recorded {} expectations in {}", baseline.count(), arguments.scene.display())?;
+    changes.iter().try_for_each(|change| writeln!(out, "{change}"))?;
+    let earlier = scene.0.expectations.iter().filter(|old| old.is_recorded).count();
+    let replaced = if earlier > 0 { format!(", in place of {earlier}") } else { String::new() };
+    writeln!(out, "recorded {} expectations in {}{replaced}", baseline.count(), arguments.scene.display())?;
     Ok(Status::Success)
 }

@@ -58,10 +58,22 @@ fn measured(arguments: &Arguments, scene: &Scene, path: &Path) -> Result<Vec<Mea
     let is_mapped = probes.contains(&Some(Probe::TIME)) && probes.iter().flatten().count() > 1;
     let fix = if is_mapped { "" } else { "\n  fix: say what one holds, with --column HEADER=PROBE" };
     let columns = table.measured(scene, &probes, start).map_err(|error| Failure::Other(format!("{error}{fix}")))?;
-    for (heading, probe) in table.headings.iter().zip(probes).filter_map(|(heading, probe)| Some((heading, probe?))) {
-        say(format_args!("note: column `{heading}` is {}", scene.0.names.of_probe(probe)));
+    for (column, probe) in probes.into_iter().enumerate().filter_map(|(column, probe)| Some((column, probe?))) {
+        say(format_args!(
+            "note: column `{}` is {} {}",
+            table.headings[column],
+            scene.0.names.of_probe(probe),
+            table.unit_note(column, probe)
+        ));
     }
     Ok(columns)
+}
+
+fn unsolved(format: Format) -> Result<Status, Failure> {
+    if format == Format::Json {
+        writeln!(io::stdout(), "{}", json!({ "values": null, "residual": null }))?;
+    }
+    Ok(Status::Failed)
 }
 
 pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
@@ -76,12 +88,12 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
     let (progress, bar) = vary::watch(None);
     let found = goal.solve(&scene, &varied, &progress);
     bar.finish_and_clear();
-    let Solution { values, residual, failures } = match found? {
+    let Solution { values, residual, failures, doubts } = match found? {
         _ if progress.is_cancelled() => return Ok(Status::Cancelled),
         Ok(solution) => solution,
         Err(obstacle) => {
             say(format_args!("no solution: no value in the range gives a run to judge. For one:\n{obstacle}"));
-            return Ok(Status::Failed);
+            return unsolved(arguments.format);
         }
     };
     let lines = || varied.iter().zip(&values).map(|(varied, &value)| format!("{} = {}", varied.key, Number(value)));
@@ -91,13 +103,9 @@ pub fn main(arguments: &Arguments) -> Result<Status, Failure> {
             lines().collect::<Vec<_>>().join(", ")
         ));
         failures.iter().for_each(|finding| say(format_args!("{finding}")));
-        return Ok(Status::Failed);
+        return unsolved(arguments.format);
     }
-    for (varied, value) in varied.iter().zip(&values).filter(|_| arguments.data.is_some()) {
-        if [varied.from, varied.to].iter().any(|end| (end - value).abs() < 1e-9 * (varied.to - varied.from).abs()) {
-            say(format_args!("warning: {} is at the end of its range; a better fit may lie beyond", varied.key));
-        }
-    }
+    super::warn(scene.0.document.name(), &doubts);
     let text = match arguments.format {
         Format::Text => lines().chain([format!("residual = {residual:.3e}")]).collect::<Vec<_>>().join("\n"),
         Format::Json => {

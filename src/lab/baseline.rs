@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Runner;
 use super::table::Number;
-use crate::scene::{BodyProbe, Contents, Document, Error, Probe, Scene, SceneProbe, Value, Verdict, When, keys};
+use super::{Finding, Runner};
+use crate::scene::{BodyProbe, Contents, Document, Error, Probe, Scene, SceneProbe, Value, keys};
 
 /// A probe's default tolerance, as a share of its range over the run.
 const SHARE_OF_RANGE: f64 = 1e-6;
@@ -138,16 +138,15 @@ impl Baseline {
     }
 
     /// How each value that was recorded before has moved, where it would no longer pass.
-    pub fn changes(&self) -> Vec<String> {
-        let recorded = self.scene.0.expectations.iter().filter(|old| old.is_recorded);
-        let changes = recorded.filter_map(|old| {
-            let new = self.entries.iter().find(|new| new.probe == old.probe && When::At(new.time) == old.when)?;
-            let Verdict::Equals { value, within } = old.verdict else { return None };
-            ((new.value - value).abs() > within).then(|| {
-                format!("{} moved from {} to {}", self.scene.subject_of(old), Number(value), Number(new.value))
-            })
-        });
-        changes.collect()
+    pub fn changes(&self) -> Result<Vec<String>, Error> {
+        let mut earlier = Contents::clone(&self.scene.0);
+        earlier.expectations.retain(|old| old.is_recorded);
+        let report = Scene(Arc::new(earlier)).check()?;
+        let change = |old: &Finding| {
+            let found = old.found().map_or("nothing".into(), |found| Number(found).to_string());
+            format!("{} moved from {} to {found}", old.subject(), Number(old.expected()))
+        };
+        Ok(report.findings().iter().filter(|old| !old.passed()).map(change).collect())
     }
 
     /// The scene's document with these expectations in place of those recorded before.

@@ -31,8 +31,8 @@ impl Sweep {
         Ok(size as usize)
     }
 
-    fn read(&self, values: &[f64], progress: &Progress) -> Result<Vec<f64>, Error> {
-        let scene = self.scene.with_values(&self.varied, values)?;
+    fn read(&self, scene: &Scene, values: &[f64], progress: &Progress) -> Result<Vec<f64>, Error> {
+        let scene = scene.with_values(&self.varied, values)?;
         let (mut runner, when) = (Runner::new(&scene)?, self.when.unwrap_or(When::At(scene.duration())));
         let state = runner.state_when(when, &|| progress.is_cancelled())?;
         let state = state.ok_or_else(|| Error::new(scene.0.document.name(), "the event never comes"))?;
@@ -41,9 +41,10 @@ impl Sweep {
 
     /// Hands over the rows in order. Once it is cancelled, it ends after the last whole row.
     pub fn run(&self, progress: &Progress, mut take: impl FnMut(Row) -> ControlFlow<()>) -> Result<(), Error> {
+        let scene = self.scene.without_expectations();
         let row = |run: usize| {
             let values = Varied::values_in(&self.varied, run);
-            let row = Row { readings: self.read(&values, progress), values };
+            let row = Row { readings: self.read(&scene, &values, progress), values };
             progress.count_run();
             (!progress.is_cancelled()).then_some(row)
         };

@@ -84,12 +84,12 @@ impl Body {
         Self { drive: Some(Box::new(drive)), turning_radius, ..self }
     }
 
-    #[inline]
     /// The point that a scene places it by, which for a polygon is not its centre of mass.
     pub fn origin(&self, frame: &Frame) -> Vec2 {
         frame.to_world(-self.shape.centre())
     }
 
+    #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.mass.x > 0.0
     }

@@ -109,7 +109,10 @@ pub enum Figure {
 
 /// Finished pictures side by side, ready for a file.
 struct Sheet {
+    /// In pixels.
     size: Vec2,
+    /// Pixels to the screen point.
+    zoom: f64,
     paper: Color,
     panes: Vec<(Bounds, Vec<Figure>)>,
 }

@@ -24,34 +24,34 @@ fn path_through(points: &[Vec2], is_closed: bool) -> Option<Path> {
     path.finish()
 }
 
-fn draw(pixmap: &mut Pixmap, path: Option<Path>, fill: Color, pen: Pen) {
+fn draw(pixmap: &mut Pixmap, zoom: Transform, path: Option<Path>, fill: Color, pen: Pen) {
     let Some(path) = path else { return };
     let paint = |color: Color| Paint { shader: tiny_skia::Shader::SolidColor(skia_color(color)), ..Paint::default() };
     if fill.alpha > 0 {
-        pixmap.fill_path(&path, &paint(fill), FillRule::Winding, Transform::identity(), None);
+        pixmap.fill_path(&path, &paint(fill), FillRule::Winding, zoom, None);
     }
     if pen.color.alpha > 0 {
         let dash = StrokeDash::new(vec![5.0, 4.0], 0.0).filter(|_| pen.is_dashed);
         let stroke =
             tiny_skia::Stroke { width: pen.width as f32, line_join: LineJoin::Round, dash, ..Default::default() };
-        pixmap.stroke_path(&path, &paint(pen.color), &stroke, Transform::identity(), None);
+        pixmap.stroke_path(&path, &paint(pen.color), &stroke, zoom, None);
     }
 }
 
-fn draw_figure(pixmap: &mut Pixmap, figure: &Figure) {
+fn draw_figure(pixmap: &mut Pixmap, zoom: Transform, figure: &Figure) {
     match figure {
-        Figure::Line { points, pen } => draw(pixmap, path_through(points, false), Pen::NONE.color, *pen),
-        Figure::Polygon { points, fill, pen } => draw(pixmap, path_through(points, true), *fill, *pen),
-        Figure::Region { points, fill } => draw(pixmap, path_through(points, true), *fill, Pen::NONE),
+        Figure::Line { points, pen } => draw(pixmap, zoom, path_through(points, false), Pen::NONE.color, *pen),
+        Figure::Polygon { points, fill, pen } => draw(pixmap, zoom, path_through(points, true), *fill, *pen),
+        Figure::Region { points, fill } => draw(pixmap, zoom, path_through(points, true), *fill, Pen::NONE),
         Figure::Circle { centre, radius, fill, pen } => {
-            draw(pixmap, PathBuilder::from_circle(centre.x as f32, centre.y as f32, *radius as f32), *fill, *pen)
+            draw(pixmap, zoom, PathBuilder::from_circle(centre.x as f32, centre.y as f32, *radius as f32), *fill, *pen)
         }
         Figure::Label { centre, text, color, plate } => {
             let size = text::plate_size(text).cast::<f32>();
             let rect = Rect::from_xywh(centre.x as f32 - size.x / 2.0, centre.y as f32 - size.y / 2.0, size.x, size.y);
-            draw(pixmap, rect.map(PathBuilder::from_rect), *plate, Pen::NONE);
+            draw(pixmap, zoom, rect.map(PathBuilder::from_rect), *plate, Pen::NONE);
             // Without hinting, so light a font needs a little more ink.
-            draw(pixmap, text::outline(text, *centre), *color, Pen::new(*color, 0.3));
+            draw(pixmap, zoom, text::outline(text, *centre), *color, Pen::new(*color, 0.3));
         }
     }
 }
@@ -65,14 +65,16 @@ pub(super) fn of_sheet(sheet: &Sheet) -> Option<Pixmap> {
     };
     let mut whole = blank(sheet.size)?;
     for (bounds, figures) in &sheet.panes {
-        let mut pane = blank(bounds.size())?;
-        figures.iter().for_each(|figure| draw_figure(&mut pane, figure));
+        let mut pane = blank(if sheet.panes.len() == 1 { sheet.size } else { bounds.size() * sheet.zoom })?;
+        figures.iter().for_each(|figure| {
+            draw_figure(&mut pane, Transform::from_scale(sheet.zoom as f32, sheet.zoom as f32), figure)
+        });
         if sheet.panes.len() == 1 {
             return Some(pane);
         }
         whole.draw_pixmap(
-            bounds.min.x as i32,
-            bounds.min.y as i32,
+            (bounds.min.x * sheet.zoom) as i32,
+            (bounds.min.y * sheet.zoom) as i32,
             pane.as_ref(),
             &PixmapPaint::default(),
             Transform::identity(),

@@ -17,6 +17,8 @@ use crate::scene::{Error, Scene, limits};
 const FRAME_DELAY: u16 = 4;
 const LAST_DELAY: u16 = 80;
 
+/// A picture with a longer side than this is drawn enlarged, so that its text can still be read.
+const LARGEST_UNZOOMED: f64 = 1600.0;
 /// Frames that are drawn at once, and that the palette is taken from.
 const BATCH: usize = 8;
 
@@ -111,11 +113,13 @@ impl Shot {
     }
 
     fn sheet(&self, takes: &[Take], moment: &Moment, window: Bounds) -> Sheet {
+        let zoom = (self.size.max() / LARGEST_UNZOOMED).ceil();
         let (scene, mut sheet) =
-            (&self.scene.0, Sheet { size: self.size, paper: self.palette.paper, panes: Vec::new() });
+            (&self.scene.0, Sheet { size: self.size, zoom, paper: self.palette.paper, panes: Vec::new() });
         // A strobe picture has ghosts of its own.
         let view = crate::scene::View { ghosts: scene.view.ghosts && self.strobe.is_none(), ..scene.view.clone() };
-        for (pane, (take, (state, inputs))) in panes(self.size, scene).into_iter().zip(takes.iter().zip(moment)) {
+        for (pane, (take, (state, inputs))) in panes(self.size / zoom, scene).into_iter().zip(takes.iter().zip(moment))
+        {
             let mut camera = Camera { centre: Vec2::zeros(), scale: 1.0, size: pane.size() };
             camera.fit(window);
             camera.centre = view.follow.map_or(camera.centre, |body| state.frames[body].position);

@@ -54,9 +54,9 @@ fn element(figure: &Figure) -> String {
 }
 
 pub(super) fn of_sheet(sheet: &super::Sheet) -> String {
-    let [width, height] = sheet.size.into();
+    let [[width, height], [across, down]] = [sheet.size, sheet.size / sheet.zoom].map(<[f64; 2]>::from);
     let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Ubuntu, sans-serif" font-size="{TEXT_SIZE}" text-anchor="middle" stroke-linejoin="round">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {across} {down}" font-family="Ubuntu, sans-serif" font-size="{TEXT_SIZE}" text-anchor="middle" stroke-linejoin="round">"#
     );
     svg += &format!("\n<rect width=\"100%\" height=\"100%\" fill=\"{}\"/>\n", sheet.paper);
     for (bounds, figures) in &sheet.panes {

@@ -59,6 +59,15 @@ impl Scene {
         read::scene(self.0.document.clone(), tree)
     }
 
+    /// They would otherwise forbid a duration shorter than their times.
+    pub(crate) fn without_expectations(&self) -> Self {
+        let mut contents = super::Contents::clone(&self.0);
+        if let super::Content::Table(entries) = &mut contents.tree.content {
+            entries.retain(|entry| entry.key != super::keys::EXPECT);
+        }
+        Self(contents.into())
+    }
+
     /// Fails if a key is given twice, or is one that no number could suit.
     pub(crate) fn check_keys(&self, all: &[Varied]) -> Result<(), Error> {
         for (index, varied) in all.iter().enumerate() {

@@ -95,7 +95,15 @@ impl Unit {
 
     /// As a measurement's heading may have it.
     pub fn spelt_out(text: &str) -> Option<Self> {
-        const WORDS: [[&str; 2]; 8] = [
+        const WORDS: [[&str; 2]; 16] = [
+            ["millisecond", "ms"],
+            ["centimetre", "cm"],
+            ["centimeter", "cm"],
+            ["millimetre", "mm"],
+            ["millimeter", "mm"],
+            ["inch", "in"],
+            ["inches", "in"],
+            ["feet", "ft"],
             ["sec", "s"],
             ["second", "s"],
             ["metre", "m"],

@@ -69,7 +69,13 @@ fn fit(bytes: impl AsRef<[u8]>, flags: &[&str]) -> crate::program::Ran {
 fn every_usual_form_gives_the_same_fit() {
     // x = 5 t − μ g t² / 2, with μ = 0.4.
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    let forms: [(Vec<u8>, &[&str]); 11] = [
+    let forms: [(Vec<u8>, &[&str]); 17] = [
+("t,x\n,cm\n0.5,200.95\n1,303.8\n".into(), &[]),
+("t,x\nseconds,centimetres\n0.5,200.95\n0.7,#DIV/0!\n1,303.8\n".into(), &[]),
+("t_ms,x_cm\n500,200.95\n1000,303.8\n".into(), &[]),
+("t, s;x cm\n0.5;200.95\n1;303.8\n".into(), &[]),
+("t,x (cm) smoothed\n0.5,200.95\n1,303.8\n".into(), &[]),
+("size,1,0.5\nt,x\n0,0\n0.5,2.0095\n1,3.038\n".into(), &[]),
 ("t,x,note\n0.1,,lost\n0.5,2.0095,\n1,3.038,\n".into(), &[]),
         ("mass A\nt\tx\tv_{x}\n0.000000E0\t0.000000E0\t\n5.000000E-1\t2.009500E0\t3.038\n1.000000E0\t3.038000E0\tNaN\n".into(), &[]),
         ("\"Time (s)\",\"Position x (m)\"\r\n5.0E-1,2.0095E0\r\n1.0E0,3.038E0\r\n".into(), &["--column", "position x=crate.x"]),
@@ -93,7 +99,11 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
     let cases = [
         ("t,x\n0,5,2,0095\n", "data.csv:2: the row has 4 cells"),
         ("t;x\n1;2\n\n2;1.234,5\n", "data.csv:4: column `x`: `1.234,5` is not a number"),
-        ("t\tx\n1\t2.5\n2\t1,234\n", "both decimal points and decimal commas"),
+        ("t\tx\n1\t2.5\n2\t1,23\n", "both decimal points and decimal commas"),
+        ("t,x (mm)\n0.1,480\n0.2,\"1,070\"\n", "data.csv:3: column `x (mm)`: this could be 1.07 or 1070"),
+        ("t;x (mm)\n0,1;480\n0,2;1.070\n", "this could be 1.07 or 1070"),
+        ("t,x\n1,2\nmean,2\n", "totals or notes"),
+        ("t,x\n11,2\n12,2\n", "after the scene's end"),
         ("t,x (kg)\n1,2\n", "measures a mass"),
         ("t,x (px)\n1,2\n", "`px` is not a known unit"),
         ("frame,x\n1,2\n", "no column is mapped to `time`"),
@@ -104,4 +114,13 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
         let ran = fit(text, &[]);
         assert!(ran.code == 2 && ran.err.contains(message), "{text}: {}", ran.err);
     }
+}
+
+#[test]
+fn a_fit_that_means_little_says_so() {
+    let unitless = fit("t,x\n0.5,200.95\n1,303.8\n", &[]);
+    assert!(unitless.err.contains("in m (assumed)") && unitless.err.contains("the fit misses by"), "{}", unitless.err);
+    let idle = fit("t,x\n0.5,2.0095\n1,3.038\n", &["--vary", "bodies.crate.mass=1:2"]);
+    assert!(idle.err.contains("bodies.crate.mass makes no difference"), "{}", idle.err);
+    assert!(!fit("t,x\n0.5,2.0095\n1,3.038\n", &[]).err.contains("warning"));
 }

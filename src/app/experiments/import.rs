@@ -6,10 +6,11 @@ use egui::{Grid, Id, Modal, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::app::App;
 use crate::app::charts::charts;
+use crate::app::command::Command;
 use crate::app::probe_menu::probe_menu;
 use crate::lab::{Measured, Table, files};
-use crate::scene::keys::Range;
-use crate::scene::{Error, Probe, Quantity, Scene};
+use crate::scene::keys::{self, Range};
+use crate::scene::{BodyProbe, Error, Probe, Quantity, Scene};
 
 pub struct Measurement {
     pub table: Table,
@@ -55,6 +56,7 @@ impl Measurement {
                     });
                     menu.response.accessible_name(format!("Choose the probe of {heading}"));
                     menu.inner.flatten().inspect(|&chosen| *probe = scene.0.names.of_probe(chosen));
+                    scene.probe_named(probe).ok().map(|probe| ui.weak(self.table.unit_note(column, probe)));
                 });
                 ui.end_row();
             }
@@ -115,10 +117,16 @@ impl App {
                 self.side_tab = crate::app::inspector::Tab::Lab;
                 let timed = charts(&scene.0, self.palette).into_iter().filter(|chart| chart.against == Probe::TIME);
                 let plotted: Vec<Probe> = timed.flat_map(|chart| chart.series).map(|series| series.probe).collect();
-                columns
-                    .iter()
-                    .filter(|column| !plotted.contains(&column.probe))
-                    .for_each(|column| self.add_plot(column.probe));
+                let new: Vec<Probe> =
+                    columns.iter().map(|column| column.probe).filter(|probe| !plotted.contains(probe)).collect();
+                // The new plots need the room.
+                if !new.is_empty()
+                    && scene.0.view.speed_plot
+                    && columns.iter().all(|column| !matches!(column.probe, Probe::Body(_, BodyProbe::Speed)))
+                {
+                    self.run(Command::Show(&keys::SPEED_PLOT));
+                }
+                new.into_iter().for_each(|probe| self.add_plot(probe));
             }
             (None, is_cancelled) if is_cancelled || modal.should_close() => {
                 measurement.is_being_mapped = false;

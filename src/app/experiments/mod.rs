@@ -106,7 +106,7 @@ impl App {
     }
 
     fn take_solution(&mut self, varied: &[Varied], found: Result<Solution, Error>) -> Notice {
-        let Solution { values, residual, failures } = match found {
+        let Solution { values, residual, failures, doubts } = match found {
             Ok(solution) => solution,
             Err(obstacle) => {
                 return Notice::problem(format!(
@@ -127,7 +127,12 @@ impl App {
             ));
         }
         self.use_values(varied, &values);
-        Notice::plain(format!("Found {named}, and set it. The residual is {}.", significant(residual, 2)))
+        let found = format!("Found {named}, and set it. The residual is {}.", significant(residual, 2));
+        if doubts.is_empty() {
+            Notice::plain(found)
+        } else {
+            Notice::problem(format!("{found} But {}.", doubts.join("; and ")))
+        }
     }
 
     pub(super) fn poll_experiments(&mut self) {

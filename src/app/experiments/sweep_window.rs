@@ -11,11 +11,11 @@ use crate::lab::table::{Number, csv_line};
 use crate::lab::{Row, files};
 use crate::picture::Palette;
 use crate::picture::figures::{significant, with_unit};
-use crate::scene::{Color, Error, PairProbe, Probe, Scene, Varied};
+use crate::scene::{Color, Error, PairProbe, Probe, Quantity, Scene, Varied};
 
 /// Dark to light in even steps of lightness, so that it also reads in grey.
 const RAMP: [Color; 5] =
-    [Color::hex(0x2b1a5e), Color::hex(0x2c5f91), Color::hex(0x1f9a8a), Color::hex(0x7ccb5b), Color::hex(0xf8e63c)];
+    [Color::hex(0x463480), Color::hex(0x2c5f91), Color::hex(0x1f9a8a), Color::hex(0x7ccb5b), Color::hex(0xf8e63c)];
 
 /// A map of no more whole numbers than this gives each a colour of its own.
 const MOST_CLASSES: f64 = 6.0;
@@ -191,21 +191,21 @@ impl Swept {
             .allow_zoom(false)
             .allow_axis_zoom_drag(false)
             .allow_boxed_zoom(false);
-        let plot = plot
-            .x_axis_label(self.varied[0].short_name())
-            .y_axis_label(upward)
-            .show_x(false)
-            .show_y(false)
-            .show_grid(!is_map);
+        let plot = plot.show_x(false).show_y(false).show_grid(!is_map);
         let plot = plot.include_x(self.varied[0].from).include_x(self.varied[0].to).set_margin_fraction(if is_map {
             egui::Vec2::ZERO
         } else {
             [0.02, 0.06].into()
         });
         let present: Option<Vec<f64>> = self.varied.iter().map(|varied| scene.0.value_at(&varied.key)).collect();
-        let shown = crate::app::plots::with_round_axes(plot, palette)
-            .height(ui.available_height().max(120.0))
-            .show(ui, |plot| self.draw(plot, palette));
+        let shown = crate::app::plots::with_round_axes(
+            plot,
+            palette,
+            Quantity::Pure,
+            [self.varied[0].short_name().to_owned(), upward],
+        )
+        .height(ui.available_height().max(120.0))
+        .show(ui, |plot| self.draw(plot, palette));
 
         let response = shown.response.accessible_name("Sweep plot");
         let (painter, pen) =

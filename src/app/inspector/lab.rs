@@ -54,11 +54,12 @@ fn candidates(scene: &Contents, selected: &[usize]) -> Vec<Candidate> {
             (&scene.world.bodies[index], move |key: &str| format!("{}.{}.{key}", keys::BODIES, scene.names.of(index)));
         let values = [
             ("angle", body.start.degrees()),
+            ("position.x", body.start.position.x),
             ("position.y", body.start.position.y),
             ("velocity.x", body.start.velocity.x),
             ("mass", body.mass.x),
         ];
-        values.into_iter().take(if body.is_dynamic() { 4 } else { 2 }).map(move |(key, value)| Candidate {
+        values.into_iter().take(if body.is_dynamic() { 5 } else { 3 }).map(move |(key, value)| Candidate {
             path: path(key),
             range: if key == "angle" && value == 0.0 { [0.0, 45.0] } else { around(value, &keys::VALUE) },
         })

@@ -4,8 +4,8 @@ mod cells;
 mod table;
 
 use crate::geometry::Vec2;
-use crate::scene::{BodyProbe, Error, Probe, Quantity, Scene, Unit, limits};
-use cells::{Cell, split_heading};
+use crate::scene::{BodyProbe, Error, Probe, Quantity, Scene, limits};
+use cells::{Cell, Decimal, split_heading, unit_named};
 pub use table::Table;
 
 /// The words for time in the languages that the usual programs come in.
@@ -65,7 +65,7 @@ impl Table {
             let name = split_heading(heading).0;
             let plain = name.to_lowercase().replace(['_', '{', '}', ' '], "");
             let part = BodyProbe::ALL.iter().find(|part| part.name() == if plain == "v" { "speed" } else { &plain });
-            let probe = match (scene.0.names.probe(name), part, &movers[..]) {
+            let probe = match (scene.0.names.probe(heading).or_else(|_| scene.0.names.probe(name)), part, &movers[..]) {
                 (Ok(probe), ..) => Some(probe),
                 _ if TIMES.contains(&plain.as_str()) => Some(Probe::TIME),
                 (_, Some(&part), &[body]) => Some(Probe::Body(body, part)),
@@ -76,6 +76,15 @@ impl Table {
         guesses
     }
 
+    /// Says which unit a column is read in, and whether that is only assumed.
+    pub fn unit_note(&self, column: usize, probe: Probe) -> String {
+        match (split_heading(&self.headings[column]).1, probe.quantity().unit()) {
+            (Some(unit), _) => format!("in {unit}"),
+            (None, "") => String::new(),
+            (None, unit) => format!("in {unit} (assumed)"),
+        }
+    }
+
     pub fn first_numbers(&self, column: usize) -> impl Iterator<Item = f64> + '_ {
         self.rows.iter().take(100).filter_map(move |row| {
             if let Some(Cell::Number(number, _)) = row.cells.get(column) { Some(*number) } else { None }
@@ -84,37 +93,42 @@ impl Table {
 
     /// A column's numbers by row, in the unit of a bare number.
     fn numbers(&self, column: usize, quantity: Quantity) -> Result<Vec<Option<f64>>, Error> {
-        let unit = split_heading(&self.headings[column]).1.map(|name| {
-            match Unit::named(name).or_else(|| Unit::spelt_out(name)) {
-                Some(unit) if unit.quantity == quantity => Ok(unit),
-                Some(unit) => Err(format!(
-                    "`{name}` measures {}, but the probe is {}",
-                    unit.quantity.description(),
-                    quantity.description()
-                )),
-                None => Err(format!("`{name}` is not a known unit")),
-            }
+        let unit = split_heading(&self.headings[column]).1.map(|name| match unit_named(name) {
+            Some(unit) if unit.quantity == quantity => Ok(unit),
+            Some(unit) => Err(format!(
+                "`{name}` measures {}, but the probe is {}",
+                unit.quantity.description(),
+                quantity.description()
+            )),
+            None => Err(format!("`{name}` is not a known unit")),
         });
         let unit = unit.transpose().map_err(|cause| self.error(None, column, cause))?;
+        let is_certain = |cell: &Cell, decimal: Decimal| matches!(cell, Cell::Number(_, Some(mark)) if mark.decimal == decimal && !mark.is_doubtful);
+        let is_decimal = [Decimal::Point, Decimal::Comma]
+            .map(|decimal| self.rows.iter().flat_map(|row| &row.cells).any(|cell| is_certain(cell, decimal)));
         let mut style = None;
-        let number = |row: &table::Row| match row.cells.get(column).unwrap_or(&Cell::Empty) {
+        let number = |row: &table::Row| {
+            match row.cells.get(column).unwrap_or(&Cell::Empty) {
             Cell::Empty => Ok(None),
             Cell::Text(text) => Err(self.error(
                 Some(row.line),
                 column,
-                format!("`{text}` is not a number; leave out units and marks between thousands"),
+                format!("`{text}` is not a number; leave out {}", if text.contains(|letter: char| letter.is_ascii_digit()) { "units and marks between thousands" } else { "any totals or notes under the table" }),
             )),
             Cell::Number(number, _) if number.abs() > limits::LARGEST => Err(self.error(
                 Some(row.line),
                 column,
                 format!("{number:e} is larger than the limit of {:e}", limits::LARGEST),
             )),
-            Cell::Number(_, Some(decimal)) if *style.get_or_insert(*decimal) != *decimal => Err(self.error(
+            Cell::Number(number, Some(mark)) if mark.is_doubtful && !is_decimal[mark.decimal as usize] && (is_decimal.contains(&true) || mark.decimal == Decimal::Comma) => Err(self.error(Some(row.line), column,
+format!("this could be {number} or {}; save the table without marks between thousands, or with another number of decimals", (1e3 * number).round()))),
+Cell::Number(_, Some(mark)) if *style.get_or_insert(mark.decimal) != mark.decimal => Err(self.error(
                 Some(row.line),
                 column,
                 "it has both decimal points and decimal commas; use one of them".into(),
             )),
             Cell::Number(number, _) => Ok(Some(unit.map_or(*number, |unit| unit.convert(*number)))),
+        }
         };
         self.rows.iter().map(number).collect()
     }

@@ -1,7 +1,7 @@
 //! Finds the table in a file as Tracker, phyphox or a spreadsheet saves it.
 
-use super::cells::{Cell, split_heading};
-use crate::scene::{Error, Unit, decode_text, limits};
+use super::cells::{Cell, split_heading, unit_named};
+use crate::scene::{Error, decode_text, limits};
 
 /// In the order that they are tried: a file of the first two may have commas in its numbers.
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
@@ -58,14 +58,27 @@ fn lines(text: &str, separator: u8) -> Vec<Line> {
     reader.records().flatten().map(line).filter(|line| line.filled().next().is_some()).collect()
 }
 
+/// Rows of numbers above the table, such as a ball's mass and size, are told from it by being fewer.
+fn start_of_table(lines: &[Line]) -> Option<usize> {
+    let is_heading =
+        |line: &Line| line.filled().count() >= 2 && line.filled().all(|text| matches!(Cell::read(text), Cell::Text(_)));
+    let first = lines.iter().position(Line::is_data)?;
+    let later = (first..lines.len()).take(20).rfind(|&line| {
+        is_heading(&lines[line])
+            && lines.get(line + 1).is_some_and(Line::is_data)
+            && lines.len() - line > 2 * (line - first) + 1
+    });
+    Some(later.map_or(first, |heading| heading + 1))
+}
+
 /// The last row of words above the numbers, with a row of units under it if there is one.
 fn headings(above: &[Line], width: usize) -> Vec<String> {
     let bare = |text: &str| text.trim_matches(['(', ')', '[', ']']).to_owned();
-    let mut rows = above.iter().rev().filter(|line| line.filled().count() >= 2);
+    let is_units = |line: &Line| line.filled().all(|unit| unit_named(&bare(unit)).is_some());
+    let mut rows =
+        above.iter().rev().filter(|line| line.filled().count() >= 2 || (line.texts.len() > 1 && is_units(line)));
     let (names, units) = match (rows.next(), rows.next()) {
-        (Some(units), Some(names)) if units.filled().all(|unit| Unit::named(&bare(unit)).is_some()) => {
-            (Some(names), Some(units))
-        }
+        (Some(units), Some(names)) if is_units(units) => (Some(names), Some(units)),
         (names, _) => (names, None),
     };
     let mut headings: Vec<String> = Vec::new();
@@ -99,7 +112,7 @@ impl Table {
         let found = SEPARATORS
             .into_iter()
             .map(|separator| lines(&text, separator))
-            .find_map(|lines| Some((lines.iter().position(Line::is_data)?, lines)));
+            .find_map(|lines| Some((start_of_table(&lines)?, lines)));
         let (first, lines) = found.ok_or_else(|| {
             Error::new(file, "no row has two numbers with a comma, a semicolon or a tab between them")
         })?;

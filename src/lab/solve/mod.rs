@@ -8,6 +8,9 @@ use super::{Finding, Measured, Progress, Runner};
 use crate::scene::{Contents, Error, Scene, Varied, limits};
 use search::Trial;
 
+/// A fit that misses by this share of the data's spread explains little of it.
+const POOR_FIT: f64 = 0.4;
+
 pub enum Goal {
     Expectations,
     Fit(Vec<Measured>),
@@ -20,6 +23,8 @@ pub struct Solution {
     pub residual: f64,
     /// The expectations that still fail.
     pub failures: Vec<Finding>,
+    /// Reasons not to trust the values.
+    pub doubts: Vec<String>,
 }
 
 /// How a run differs from the goal.
@@ -102,8 +107,8 @@ impl Goal {
             Self::Fit(columns) if columns.iter().all(|column| column.points.is_empty()) => {
                 "the measurement has no values from time 0 on".into()
             }
-            _ => return Ok(()),
-        };
+            Self::Fit(columns) if columns.iter().flat_map(|column| &column.points).all(|point| point.x > scene.duration()) => "all of the measurement lies after the scene's end; give the time at which the scene starts, or lengthen it".into(),
+_ => return Ok(()), };
         Err(Error::new(scene.0.document.name(), cause))
     }
 
@@ -117,7 +122,12 @@ impl Goal {
     ) -> Result<Result<Solution, Error>, Error> {
         self.check(scene, varied)?;
         let values_at = |place: &[f64]| -> Vec<f64> {
-            varied.iter().zip(place).map(|(varied, &share)| varied.from + (varied.to - varied.from) * share).collect()
+            varied
+                .iter()
+                .zip(place)
+                .map(|(varied, &share)| varied.from + (varied.to - varied.from) * share)
+                .map(|value| format!("{value:.14e}").parse().unwrap_or(value))
+                .collect()
         };
         let misses_at = |place: &[f64]| self.misses(&scene.with_values(varied, &values_at(place))?, progress);
         let obstacle = Mutex::new(None::<(Vec<f64>, Error)>);
@@ -138,10 +148,31 @@ impl Goal {
             let first = obstacle.into_inner().ok().flatten().map(|(_, error)| error);
             return Ok(Err(first.unwrap_or_else(|| Error::new(scene.0.document.name(), "cancelled"))));
         };
-        Ok(misses_at(&best.place).map(|Misses { raw, failures, .. }| Solution {
-            values: values_at(&best.place),
-            residual: (raw.iter().map(|miss| miss * miss).sum::<f64>() / raw.len() as f64).sqrt(),
-            failures,
-        }))
+        let Misses { raw, scaled, failures } = match misses_at(&best.place) {
+            Ok(misses) => misses,
+            Err(error) => return Ok(Err(error)),
+        };
+        let mut doubts = Vec::new();
+        for (index, varied) in varied.iter().enumerate() {
+            let misses_with =
+                |share: f64| misses_at(&[&best.place[..index], &[share], &best.place[index + 1..]].concat()).ok();
+            let is_same = |other: Misses| other.scaled.iter().zip(&scaled).all(|(a, b)| (a - b).abs() < 1e-9);
+            if [0.0, 0.37, 1.0].into_iter().all(|share| misses_with(share).is_some_and(is_same)) {
+                doubts.push(format!("{} makes no difference, so any value in its range would do", varied.key));
+            } else if matches!(self, Self::Fit(_)) && !(1e-9..1.0 - 1e-9).contains(&best.place[index]) {
+                doubts.push(format!("{} is at the end of its range, and a better fit may lie beyond", varied.key));
+            }
+        }
+        if matches!(self, Self::Fit(_)) && root_mean_square(&scaled) > POOR_FIT {
+            doubts.push(format!(
+                "the fit misses by {:.0} % of the data's own spread; check its units, its origin and its start",
+                100.0 * root_mean_square(&scaled)
+            ));
+        }
+        Ok(Ok(Solution { values: values_at(&best.place), residual: root_mean_square(&raw), failures, doubts }))
     }
+}
+
+fn root_mean_square(misses: &[f64]) -> f64 {
+    (misses.iter().map(|miss| miss * miss).sum::<f64>() / misses.len() as f64).sqrt()
 }
