@@ -84,7 +84,7 @@ impl App {
             SelectAll => self.select(
                 (0..scene.0.bodies.len())
                     .map(Item::Body)
-                    .chain((0..scene.0.world.joints.len()).map(Item::Joint))
+                    .chain((0..scene.0.world.listed_joints().len()).map(Item::Joint))
                     .chain((0..scene.0.marks.len()).map(Item::Mark))
                     .collect(),
             ),

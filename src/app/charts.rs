@@ -98,20 +98,20 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
         ];
         let any = |test: fn(&Body) -> bool| scene.world.bodies.iter().any(test);
         let springs = || {
-            scene.world.joints.iter().filter_map(|joint| {
+            scene.world.listed_joints().iter().filter_map(|joint| {
                 if let JointKind::Spring { damping, .. } = joint.kind { Some(damping) } else { None }
             })
         };
         let elastic = springs().next().map(|_| ("elastic", SceneProbe::Elastic, palette.muted));
-        let has_work = scene.world.joints.iter().any(|joint| joint.motor().is_some())
+        let has_work = scene.world.listed_joints().iter().any(|joint| joint.motor().is_some())
             || any(|body| {
                 body.drive.is_some() || !body.forces.is_empty() || body.surface_speed != 0.0 || body.material.kick > 0.0
             });
-        let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[1]));
+        let work = has_work.then_some(("work put in", SceneProbe::Work, palette.hues[4]));
         let damping = (any(|body| body.damping.max() > 0.0) || springs().any(|damping| damping > 0.0)).then_some((
             "damping",
             SceneProbe::Damping,
-            palette.hues[4],
+            palette.hues[1],
         ));
         // The whole ledger, several times over, could not be read.
         let entries = match scene.rivals().next() {

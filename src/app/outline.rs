@@ -9,7 +9,7 @@ impl App {
     pub(super) fn outline(&mut self, ui: &mut Ui) {
         let scene = self.scene();
         let (bodies, colors) = (scene.0.bodies.len(), self.palette.bodies(&scene.0));
-        let joints = scene.0.world.joints.len();
+        let joints = scene.0.world.listed_joints().len();
         let height = (0.17 * ui.available_height()).clamp(86.0, 180.0);
         let current = match self.session.selection.last() {
             Some(Item::Body(body)) => Some(1 + body),

@@ -36,8 +36,9 @@ pub fn probe_menu(ui: &mut Ui, scene: &Contents, selected: &[usize]) -> Option<P
             }
         });
     }
-    for (joint, name) in
-        (0..scene.world.joints.len()).filter_map(|joint| Some((joint, scene.names.joint(joint)?))).take(MOST_BODIES)
+    for (joint, name) in (0..scene.world.listed_joints().len())
+        .filter_map(|joint| Some((joint, scene.names.joint(joint)?)))
+        .take(MOST_BODIES)
     {
         ui.menu_button(name, |ui| {
             list(ui, &mut JointProbe::ALL.iter().map(|&probe| (Probe::Joint(joint, probe), probe.name())))

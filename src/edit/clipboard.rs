@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Edit, Item, naming, placing, snap};
+use super::{Edit, Item, joints, naming, placing, snap};
 use crate::geometry::{Bounds, Shape, Vec2, perp};
 use crate::physics::overlaps;
 use crate::scene::{BodyProbe, Content, Contents, Document, Editor, Error, Node, Probe, Scene, Section, Value, keys};
@@ -26,7 +26,12 @@ fn uses(node: &Node, name: &str) -> bool {
 
 /// The items, with their joints, forces, plots and hand-written expectations, and the materials and parameters that those need.
 pub fn copy(scene: &Scene, items: &[Item]) -> Result<String, Error> {
-    let bodies: Vec<usize> = items.iter().filter_map(|item| item.body()).collect();
+    let bodies = joints::with_partners(&scene.0, items.iter().filter_map(|item| item.body()).collect());
+    let items = &bodies
+        .iter()
+        .map(|&body| Item::Body(body))
+        .chain(items.iter().copied().filter(|item| item.body().is_none()))
+        .collect::<Vec<_>>();
     let orphans: Vec<usize> = bodies
         .iter()
         .copied()
@@ -129,7 +134,7 @@ fn insert(scene: &Scene, text: &str) -> Result<(Scene, Vec<Item>), Error> {
     let (old, new) = (&scene.0, &pasted.0);
     let items = (old.bodies.len()..new.bodies.len())
         .map(Item::Body)
-        .chain((old.world.joints.len()..new.world.joints.len()).map(Item::Joint))
+        .chain((old.world.listed_joints().len()..new.world.listed_joints().len()).map(Item::Joint))
         .chain((old.marks.len()..new.marks.len()).map(Item::Mark))
         .collect();
     Ok((pasted, items))

@@ -121,7 +121,7 @@ fn point_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec
 }
 
 fn joint_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec2)> {
-    let (joint, path) = (&scene.world.joints[index], joints::path(scene, index));
+    let (joint, path) = (&scene.world.listed_joints()[index], joints::path(scene, index));
     let mut handles: Vec<_> = path.iter().enumerate().map(|(point, &place)| (Handle::Point(point), place)).collect();
     match joint.kind {
         JointKind::Pin { .. } | JointKind::Weld => handles.truncate(1),
@@ -131,7 +131,7 @@ fn joint_handles(scene: &Contents, index: usize, pixel: f64) -> Vec<(Handle, Vec
         }
         JointKind::Rope { .. } => handles
             .extend(path.windows(2).enumerate().map(|(leg, ends)| (Handle::NewPoint(leg), (ends[0] + ends[1]) / 2.0))),
-        JointKind::Rod | JointKind::Spring { .. } => {}
+        JointKind::Rod | JointKind::Spring { .. } | JointKind::Stop => {}
     }
     handles
 }

@@ -20,13 +20,13 @@ pub fn anchor_at(scene: &Contents, body: Option<usize>, place: Vec2) -> Value {
 
 /// A joint's anchors and pulleys at the start, in order.
 pub fn path(scene: &Contents, joint: usize) -> Vec<Vec2> {
-    let joint = &scene.world.joints[joint];
+    let joint = &scene.world.listed_joints()[joint];
     joint.path(joint.bodies.map(|body| body.map_or(&Frame::WORLD, |body| &scene.world.bodies[body].start)))
 }
 
 /// Makes a joint run through `new` between these bodies. Points that stay where they are stay as they were typed.
 pub fn write_path(editor: &mut Editor, scene: &Contents, joint: usize, bodies: [Option<usize>; 2], new: &[Vec2]) {
-    let (section, own, old) = (Section::joint(joint), &scene.world.joints[joint], path(scene, joint));
+    let (section, own, old) = (Section::joint(joint), &scene.world.listed_joints()[joint], path(scene, joint));
     let typed = |key: &keys::Key, index: usize| scene.typed(&section, key.name)?.items().get(index).map(Value::from);
     let anchor = |side: usize| {
         let [old, new] = [&old, new].map(|path| path[side * (path.len() - 1)]);
@@ -49,7 +49,7 @@ pub fn write_path(editor: &mut Editor, scene: &Contents, joint: usize, bodies: [
 
 /// Shifts what belongs to a joint alone: its pulleys, its hold on the ground, and a pin's place on a body that is not `moved`.
 pub fn shift(editor: &mut Editor, scene: &Contents, index: usize, moved: &[usize], by: Vec2) {
-    let (joint, mut points) = (&scene.world.joints[index], path(scene, index));
+    let (joint, mut points) = (&scene.world.listed_joints()[index], path(scene, index));
     let stays =
         |body: usize| moved.contains(&body) || (scene.world.bodies[body].is_dynamic() && !joint.is_at_one_point());
     let last = points.len() - 1;
@@ -64,7 +64,7 @@ pub fn shift(editor: &mut Editor, scene: &Contents, index: usize, moved: &[usize
 
 /// Writes down each length that a rope or a spring has only from how it was placed.
 pub fn fix_lengths(editor: &mut Editor, scene: &Contents) {
-    for (index, joint) in scene.world.joints.iter().enumerate() {
+    for (index, joint) in scene.world.listed_joints().iter().enumerate() {
         let is_free = matches!(joint.kind, JointKind::Rope { .. } | JointKind::Spring { .. });
         if is_free && scene.typed(&Section::joint(index), keys::LENGTH.name).is_none() {
             editor.set(&Section::joint(index), keys::LENGTH.name, tidy(joint.length));
@@ -82,22 +82,44 @@ fn is_base(scene: &Contents, joint: &Joint, side: usize) -> bool {
     size(joint.bodies[side]) > size(joint.bodies[1 - side])
 }
 
+/// The bodies, with those that a copy of them would make no sense without: what hangs on their pins, and what is at the
+/// other end of a rope over pulleys.
+pub fn with_partners(scene: &Contents, mut bodies: Vec<usize>) -> Vec<usize> {
+    let mut is_in: std::collections::HashSet<usize> = bodies.iter().copied().collect();
+    loop {
+        let count = bodies.len();
+        for (joint, side) in scene.world.listed_joints().iter().flat_map(|joint| [(joint, 0), (joint, 1)]) {
+            let belongs = (joint.is_at_one_point() && is_base(scene, joint, side)) || !joint.pulleys().is_empty();
+            if let (Some(own), Some(other)) = (joint.bodies[side], joint.bodies[1 - side])
+                && belongs
+                && is_in.contains(&own)
+                && is_in.insert(other)
+            {
+                bodies.push(other);
+            }
+        }
+        if bodies.len() == count {
+            return bodies;
+        }
+    }
+}
+
 /// Closes the pins, welds and sliders that an edit opened. A body that was turned swings about its pin, and one
 /// that was moved takes its smaller partners along; any other joint moves with the edited body.
 pub fn keep_closed(before: &Scene, after: Scene) -> Result<Scene, Error> {
     let (old, new) = (&before.0, &after.0);
-    if old.world.joints.is_empty() || !old.names.is_like(&new.names) {
+    if old.world.listed_joints().is_empty() || !old.names.is_like(&new.names) {
         return Ok(after);
     }
     let (was, mut frames) = (old.starting_frames(), new.starting_frames());
     let is_open = |joint: &Joint, frames: &[Frame]| Vec3::from(misfit(joint, frames)).norm() > CLOSED;
     let was_closed = |&index: &usize| {
-        let (old, new) = (&old.world.joints[index], &new.world.joints[index]);
+        let (old, new) = (&old.world.listed_joints()[index], &new.world.listed_joints()[index]);
         (old.is_at_one_point() || matches!(old.kind, JointKind::Slider { .. }))
             && old.kind.name() == new.kind.name()
             && !is_open(old, &was)
     };
-    let joints: Vec<usize> = (0..new.world.joints.len()).filter(was_closed).collect();
+    let joints: Vec<usize> = (0..new.world.listed_joints().len()).filter(was_closed).collect();
     let is_reshaped = |body: usize| old.world.bodies[body].shape != new.world.bodies[body].shape;
     let is_only_turned = |body: usize| {
         let (own, [from, to]) = (&new.world.bodies[body], [was[body], new.world.bodies[body].start]);
@@ -111,7 +133,9 @@ pub fn keep_closed(before: &Scene, after: Scene) -> Result<Scene, Error> {
     let mut has_swung = vec![false; was.len()];
     loop {
         let count = starts.len();
-        for (joint, side) in joints.iter().flat_map(|&index| [0, 1].map(|side| (&new.world.joints[index], side))) {
+        for (joint, side) in
+            joints.iter().flat_map(|&index| [0, 1].map(|side| (&new.world.listed_joints()[index], side)))
+        {
             let Some(body) = joint.bodies[side]
                 .filter(|_| !is_base(new, joint, side) && joint.is_at_one_point() && is_open(joint, &frames))
             else {
@@ -136,13 +160,13 @@ pub fn keep_closed(before: &Scene, after: Scene) -> Result<Scene, Error> {
     };
 
     let open: Vec<usize> =
-        joints.into_iter().filter(|&index| is_open(&placed.0.world.joints[index], &frames)).collect();
+        joints.into_iter().filter(|&index| is_open(&placed.0.world.listed_joints()[index], &frames)).collect();
     if open.is_empty() {
         return Ok(placed);
     }
     placed.edited(|editor| {
         for index in open {
-            let bodies = placed.0.world.joints[index].bodies;
+            let bodies = placed.0.world.listed_joints()[index].bodies;
             let leads = |side: usize| {
                 bodies[side].map_or(1, |body| if is_reshaped(body) { 0 } else { 1 + u8::from(is_edited[body]) })
             };

@@ -35,7 +35,7 @@ pub fn joints_of(scene: &Contents, items: &[Item]) -> BTreeSet<usize> {
     let bodies: BTreeSet<usize> = items.iter().filter_map(|item| item.body()).collect();
     let held = scene
         .world
-        .joints
+        .listed_joints()
         .iter()
         .enumerate()
         .filter(|(_, joint)| joint.bodies.iter().flatten().any(|body| bodies.contains(body)));

@@ -82,7 +82,7 @@ pub fn item_at(scene: &Contents, frames: &[Frame], place: Vec2, pixel: f64) -> O
     // A rope that ends at a body's centre must not take the clicks that are meant for the body.
     let is_covered = body.is_some_and(|body| scene.world.bodies[body].is_dynamic());
     let is_roomy = |joint: &Joint| joint.size > 2.5 * REACH * pixel;
-    let joint = scene.world.joints.iter().rposition(|joint| {
+    let joint = scene.world.listed_joints().iter().rposition(|joint| {
         let is_point = joint.is_at_one_point() || matches!(joint.kind, JointKind::Slider { .. });
         (!is_covered || (is_point && is_roomy(joint))) && joint.path(joint.frames(frames)).windows(2).any(is_near)
     });
@@ -98,7 +98,8 @@ pub fn bodies_in(scene: &Contents, frames: &[Frame], marquee: Bounds) -> Vec<Ite
         if shape.can_be_dynamic() { bounds.overlaps(&marquee) } else { marquee.union(bounds) == marquee }
     };
     let holds = |points: &[Vec2]| points.iter().all(|&point| marquee.overlaps(&Bounds::around([point])));
-    let joints = scene.world.joints.iter().enumerate().filter(|(_, joint)| holds(&joint.path(joint.frames(frames))));
+    let joints =
+        scene.world.listed_joints().iter().enumerate().filter(|(_, joint)| holds(&joint.path(joint.frames(frames))));
     (0..frames.len())
         .filter(is_touched)
         .map(Item::Body)

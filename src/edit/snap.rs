@@ -121,8 +121,7 @@ fn against(scene: &Contents, body: usize, frame: &Frame, other: usize) -> Option
 pub fn touching(scene: &Contents) -> Vec<Vec<Touched>> {
     let frames = scene.starting_frames();
     let mut all = vec![Vec::new(); frames.len()];
-    for pair in near_pairs(&scene.world, &frames, &vec![TOUCHING; frames.len()], 0.0).into_iter().map(|key| key.bodies)
-    {
+    for pair in near_pairs(&scene.world, &frames, &|_| TOUCHING).into_iter().map(|key| key.bodies) {
         for (body, other) in [(pair.first, pair.second), (pair.second, pair.first)] {
             all[body]
                 .extend(against(scene, body, &frames[body], other).filter(|touched| touched.gap.abs() <= TOUCHING));

@@ -55,6 +55,20 @@ impl Frame {
         if angle == self.angle { Self { position, velocity, ..*self } } else { Self::new(position, angle, velocity) }
     }
 
+    /// The same as [`Frame::displaced`] to rounding, but quicker for a small turn.
+    #[inline]
+    pub fn nudged(&self, displacement: Vec3, velocity: Vec3) -> Self {
+        let (turn, square) = (displacement.z, displacement.z * displacement.z);
+        if turn.abs() > 0.03 {
+            return self.displaced(displacement, velocity);
+        }
+        let sin = turn * (1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+        let fall = square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0)));
+        let Rotation { cos: x, sin: y } = self.rotation;
+        let rotation = Rotation { cos: x - (x * fall + y * sin), sin: y + (x * sin - y * fall) };
+        Self { position: self.position + displacement.xy(), angle: self.angle + turn, rotation, velocity }
+    }
+
     /// What moves this frame onto `other`.
     pub fn displacement_to(&self, other: &Self) -> Vec3 {
         (other.position - self.position).push(other.angle - self.angle)

@@ -1,5 +1,7 @@
 //! Shapes, their mass, where they touch and when they will.
 
+mod bounds;
+mod boxes;
 mod broad_phase;
 mod crossing;
 mod curve;
@@ -14,7 +16,9 @@ mod shape;
 mod time_of_impact;
 mod vector;
 
-pub use broad_phase::{Bounds, overlapping_bounds};
+pub use bounds::Bounds;
+pub use boxes::box_on_box;
+pub use broad_phase::Strips;
 pub use crossing::{Reading, Span, bracketed_root};
 pub use curve::{Curve, Flaw, Profile, coefficients_through, polynomial, polynomial_through};
 pub use feature::{Feature, Touch};

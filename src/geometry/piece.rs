@@ -81,6 +81,7 @@ impl Piece {
     }
 
     #[inline]
+
     pub fn is_endless(&self) -> bool {
         self.points.is_empty()
     }
@@ -136,6 +137,7 @@ impl Placed<'_> {
         if highest < 0.0 { highest } else { nearest }
     }
 
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         if self.piece.is_endless() {
             return Bounds::EVERYWHERE;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bounds, Piece, Vec2, cross, overlapping_bounds};
+use super::{Bounds, Piece, Strips, Vec2, cross};
 
 /// A corner that turns by less than this, in radians, is no corner.
 const STRAIGHT: f64 = 1e-12;
@@ -39,20 +39,16 @@ fn crossing(points: &[Vec2]) -> Option<[usize; 2]> {
     let (sides, mut first): (Vec<[Vec2; 2]>, Option<[usize; 2]>) = (sides(points).collect(), None);
     let straddles =
         |[from, to]: [Vec2; 2], [a, b]: [Vec2; 2]| cross(to - from, a - from) * cross(to - from, b - from) <= 0.0;
-    overlapping_bounds(
-        &sides.iter().map(|&side| Bounds::around(side)).collect::<Vec<_>>(),
-        |_| true,
-        |a, b| {
-            let [along, other] = [a, b].map(|side| (sides[side][1] - sides[side][0]).normalize());
-            let meets = match b - a == 1 || b - a == sides.len() - 1 {
-                true => cross(along, other).abs() <= STRAIGHT && along.dot(&other) < 0.0,
-                false => straddles(sides[a], sides[b]) && straddles(sides[b], sides[a]),
-            };
-            if meets && first.is_none_or(|first| [a, b] < first) {
-                first = Some([a, b]);
-            }
-        },
-    );
+    Strips::new(sides.iter().map(|&side| Bounds::around(side)).collect()).pairs(0, 1, |a, b| {
+        let [along, other] = [a, b].map(|side| (sides[side][1] - sides[side][0]).normalize());
+        let meets = match b - a == 1 || b - a == sides.len() - 1 {
+            true => cross(along, other).abs() <= STRAIGHT && along.dot(&other) < 0.0,
+            false => straddles(sides[a], sides[b]) && straddles(sides[b], sides[a]),
+        };
+        if meets && first.is_none_or(|first| [a, b] < first) {
+            first = Some([a, b]);
+        }
+    });
     first
 }
 

@@ -111,8 +111,8 @@ impl Sample<'_> {
     }
 
     fn of_pair(&self, pair: BodyPair, probe: PairProbe) -> f64 {
-        let contacts = Contact::between(&self.state.contacts, pair);
-        let tally = || self.state.tallies.get(&pair).copied().unwrap_or_default();
+        let contacts = &self.state.contacts_between(self.world, pair);
+        let tally = || self.state.tally(pair);
         let normal = || contacts.iter().map(Contact::normal_force).sum::<f64>();
         let friction = || contacts.iter().map(|contact| contact.friction.force.abs()).sum::<f64>();
         match probe {
@@ -124,10 +124,10 @@ impl Sample<'_> {
             PairProbe::Gap => self.world.gap(pair, &self.state.frames),
             PairProbe::Pivoting => f64::from(Contact::joint_state(contacts) == Some(ContactState::Pivoting)),
             PairProbe::SlipDistance => tally().slip_distance,
-            PairProbe::FirstSlip => tally().first_slip,
-            PairProbe::Impacts => tally().impacts as f64,
-            PairProbe::Slips => tally().slips as f64,
-            PairProbe::Liftoffs => tally().liftoffs as f64,
+            PairProbe::FirstSlip => tally().first_slip.into(),
+            PairProbe::Impacts => tally().impacts.into(),
+            PairProbe::Slips => tally().slips.into(),
+            PairProbe::Liftoffs => tally().liftoffs.into(),
             PairProbe::NormalImpulse => tally().normal_impulse,
             PairProbe::FrictionImpulse => tally().friction_impulse,
         }

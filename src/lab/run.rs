@@ -2,7 +2,7 @@
 
 use super::Sample;
 use crate::physics::{self, EventKind, Fault, Inputs, Moment, State, Stepper, Stop};
-use crate::scene::{Error, Scene, When, limits};
+use crate::scene::{Error, Probe, Scene, When, limits};
 
 /// A time as a number of whole steps and a remainder.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -78,12 +78,13 @@ impl Runner {
         while self.state.steps < place.steps {
             self.step(events)?;
         }
-        let state = if place.offset > 0.0 {
+        let mut state = if place.offset > 0.0 {
             self.peek(Stop { offset: place.offset, moment: Moment::After }, pending)?
         } else {
             self.state.clone()
         };
-        Ok(State { time, ..state })
+        state.time = time;
+        Ok(state)
     }
 
     /// The state at a time, at the end of an interval, or beside an event. `None` if the event does not
@@ -124,7 +125,9 @@ fn explain(scene: &Scene, fault: Fault) -> Error {
         Fault::Formula { key, time } => {
             scene.0.error_at(&key, format!("the formula stops being finite at t = {time} s"))
         }
-        Fault::Overflow { body, time } => scene.0.error_at(
+        Fault::Jam { body, time } => scene.0.error_at(&format!("bodies.{}", scene.0.names.of(body)),
+format!("at t = {time:.3} s a driven body or a motor forces it against something that cannot give way; leave it room, or give the motor a `max_torque`")),
+Fault::Overflow { body, time } => scene.0.error_at(
             &format!("bodies.{}", scene.0.names.of(body)),
             format!("its motion grows past all bounds at t = {time} s"),
         ),
@@ -143,7 +146,9 @@ fn explain(scene: &Scene, fault: Fault) -> Error {
 #[derive(Clone)]
 pub struct Run {
     runner: Runner,
-    seen: State,
+    time: f64,
+    /// The state at that time, if it lies between two steps.
+    between: Option<State>,
     events: Vec<Event>,
     /// How many of the events belong to whole steps.
     settled: usize,
@@ -156,7 +161,7 @@ impl Scene {
     /// If a formula is not finite at the start.
     pub fn run(&self) -> Result<Run, Error> {
         let runner = Runner::new(self)?;
-        Ok(Run { seen: runner.state.clone(), runner, events: Vec::new(), settled: 0 })
+        Ok(Run { runner, time: 0.0, between: None, events: Vec::new(), settled: 0 })
     }
 }
 
@@ -175,17 +180,27 @@ impl Run {
             );
             return Err(Error::new(scene.0.document.name(), cause));
         }
-        let (mut events, mut pending) = (Vec::new(), Vec::new());
-        self.seen = self.runner.state_at(time, &mut events, &mut pending)?;
+        let (place, mut events) = (self.runner.place_of(time), Vec::new());
+        let keep = |all: &mut Vec<Event>, events: &mut Vec<physics::Event>| {
+            all.extend(events.drain(..).map(|event| Event { event, scene: scene.clone() }))
+        };
+        while self.runner.state.steps < place.steps {
+            self.runner.step(&mut events)?;
+            self.events.truncate(self.settled);
+            keep(&mut self.events, &mut events);
+            (self.settled, self.time, self.between) = (self.events.len(), self.runner.state.time, None);
+        }
+        self.between =
+            (place.offset > 0.0).then(|| self.runner.state_at(time, &mut Vec::new(), &mut events)).transpose()?;
         self.events.truncate(self.settled);
-        self.settled += events.len();
-        self.events.extend(events.into_iter().chain(pending).map(|event| Event { event, scene: scene.clone() }));
+        keep(&mut self.events, &mut events);
+        self.time = time;
         Ok(())
     }
 
     /// The present time, in seconds.
     pub fn time(&self) -> f64 {
-        self.seen.time
+        self.time
     }
 
     /// The present value of a probe, such as `crate.x` or `crate/floor.normal_force`.
@@ -193,7 +208,10 @@ impl Run {
     /// # Errors
     /// If the scene has no such probe.
     pub fn probe(&self, name: &str) -> Result<f64, Error> {
-        Ok(self.runner.sample(&self.seen).read(self.runner.scene.probe_named(name)?))
+        Ok(match self.runner.scene.probe_named(name)? {
+            Probe::TIME => self.time,
+            probe => self.runner.sample(self.between.as_ref().unwrap_or(&self.runner.state)).read(probe),
+        })
     }
 
     /// Every event so far, in order of time.

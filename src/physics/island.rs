@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use super::World;
 use super::contact::PairKey;
-use super::{BodyPair, World};
-use crate::geometry::{Bounds, Frame, Placed, Side, Vec2, overlapping_bounds};
+use super::groups::Groups;
+use crate::geometry::{Frame, Placed, Side, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pair {
@@ -57,77 +58,85 @@ impl Island {
     }
 }
 
-/// The pairs of pieces that could touch within `duration`, if each body coasts and keeps within its
-/// `leeway` of that path. Sorted.
-pub fn near_pairs(world: &World, frames: &[Frame], leeways: &[f64], duration: f64) -> Vec<PairKey> {
-    let (mut bounds, mut owners) = (Vec::<Bounds>::with_capacity(frames.len()), Vec::with_capacity(frames.len()));
-    for (index, (body, frame)) in world.bodies.iter().zip(frames).enumerate() {
-        for (piece, placed) in body.placed(frame).enumerate() {
-            bounds.push(placed.bounds().swept(frame.velocity.xy() * duration).padded(leeways[index]));
-            owners.push((index, piece));
-        }
-    }
-    let mut pairs = Vec::new();
-    overlapping_bounds(
-        &bounds,
-        |item| world.bodies[owners[item].0].is_dynamic(),
-        |a, b| {
-            let ((first, first_piece), (second, second_piece)) = (owners[a], owners[b]);
+/// Memory that is used again from one step to the next.
+#[derive(Clone, Default)]
+pub struct Islands {
+    groups: Groups,
+    /// By body: its island, and its slot there.
+    homes: Vec<Option<usize>>,
+    slots: Vec<usize>,
+}
 
-            let closing = (frames[first].velocity - frames[second].velocity).xy().norm() * duration;
-            let reach = closing + leeways[first] + leeways[second];
-            if first != second && world.can_collide(BodyPair { first, second }) {
-                let keys = world.keys(BodyPair { first, second }, [first_piece, second_piece]);
-                pairs.extend(keys.filter(|&key| world.pieces_among(key, frames).separation() <= reach));
+impl Islands {
+    /// Puts each of the `movers`, which are sorted, in one island, or else among the `lone` if it `may_be_lone` and
+    /// touches nothing. The islands are in the order of their first bodies.
+    pub fn find(
+        &mut self,
+        world: &World,
+        movers: &[usize],
+        pairs: &[PairKey],
+        may_be_lone: impl Fn(usize) -> bool,
+        lone: &mut Vec<usize>,
+    ) -> Vec<Island> {
+        let (Self { groups, homes, slots }, count) = (self, world.bodies.len());
+        let is_dynamic = |body: &usize| world.summaries[*body].is_dynamic;
+        let mut joints: Vec<usize> = movers.iter().flat_map(|&body| world.joints_of(body)).collect();
+        joints.sort_unstable();
+        joints.dedup();
+        let joined = joints.iter().map(|&joint| world.joints[joint].bodies);
+        let links = pairs
+            .iter()
+            .map(|key| key.bodies.both().map(Some))
+            .chain(joined)
+            .map(|both| both.map(|body| body.filter(is_dynamic)));
+
+        groups.reset(count, movers.iter().copied());
+        homes.resize(count, None);
+        slots.resize(count, 0);
+        movers.iter().for_each(|&body| homes[body] = None);
+        for link in links {
+            link.into_iter().flatten().for_each(|body| homes[body] = Some(0));
+            if let [Some(a), Some(b)] = link {
+                groups.link([a, b]);
             }
-        },
-    );
-    pairs.sort_unstable();
-    pairs
-}
-
-fn root(parents: &mut [usize], mut body: usize) -> usize {
-    while parents[body] != body {
-        parents[body] = parents[parents[body]];
-        body = parents[body];
-    }
-    body
-}
-
-/// Every dynamic body ends up in exactly one island. They are in the order of their first bodies.
-pub fn islands(world: &World, pairs: &[PairKey]) -> Vec<Island> {
-    let is_dynamic = |body: usize| world.bodies[body].is_dynamic();
-    let mut parents: Vec<usize> = (0..world.bodies.len()).collect();
-    let joined = world.joints.iter().filter_map(|joint| Some([joint.bodies[0]?, joint.bodies[1]?]));
-    for both in
-        pairs.iter().map(|key| key.bodies.both()).chain(joined).filter(|both| both.iter().copied().all(is_dynamic))
-    {
-        let [a, b] = both.map(|body| root(&mut parents, body));
-        parents[a.max(b)] = a.min(b);
-    }
-    let mut islands: Vec<Island> = Vec::new();
-    let (mut homes, mut slots) = (vec![0; parents.len()], vec![0; parents.len()]);
-    for body in (0..parents.len()).filter(|&body| is_dynamic(body)) {
-        let first = root(&mut parents, body);
-        if first == body {
-            homes[body] = islands.len();
-            islands.push(Island::default());
         }
-        homes[body] = homes[first];
-        let island = &mut islands[homes[body]];
-        slots[body] = island.moving;
-        island.bodies.push(body);
-        island.moving += 1;
+        let mut islands: Vec<Island> = Vec::new();
+        lone.clear();
+        for &body in movers {
+            if homes[body].is_none() && may_be_lone(body) {
+                lone.push(body);
+                continue;
+            }
+            let first = groups.of(body);
+            let home = homes[first].filter(|_| first != body).unwrap_or_else(|| {
+                islands.push(Island::default());
+                islands.len() - 1
+            });
+            (homes[body], slots[body]) = (Some(home), islands[home].moving);
+            islands[home].bodies.push(body);
+            islands[home].moving += 1;
+        }
+        let home_of =
+            |bodies: [Option<usize>; 2]| bodies.into_iter().flatten().find(is_dynamic).and_then(|mover| homes[mover]);
+        for &key in pairs {
+            home_of(key.bodies.both().map(Some))
+                .into_iter()
+                .for_each(|home| islands[home].pairs.push(Pair { key, slots: [0, 0] }));
+        }
+        for joint in joints {
+            home_of(world.joints[joint].bodies)
+                .into_iter()
+                .for_each(|home| islands[home].joints.push(Link { joint, slots: [0, 0] }));
+        }
+        islands.iter_mut().for_each(|island| island.give_slots(world, slots));
+        islands
     }
-    for &key in pairs {
-        let mover = if is_dynamic(key.bodies.first) { key.bodies.first } else { key.bodies.second };
-        islands[homes[mover]].pairs.push(Pair { key, slots: [0, 0] });
-    }
-    for (joint, bodies) in world.joints.iter().map(|joint| joint.bodies).enumerate() {
-        let mover = bodies.into_iter().flatten().find(|&body| is_dynamic(body));
-        mover.into_iter().for_each(|mover| islands[homes[mover]].joints.push(Link { joint, slots: [0, 0] }));
-    }
-    for Island { bodies, pairs, joints, .. } in &mut islands {
+}
+
+impl Island {
+    /// Adds the bodies that do not move, as its pairs and joints come to them.
+    fn give_slots(&mut self, world: &World, slots: &mut [usize]) {
+        let Self { bodies, pairs, joints, .. } = self;
         let mut slot_of = |body: usize| {
             if bodies.get(slots[body]) != Some(&body) {
                 slots[body] = bodies.len();
@@ -141,5 +150,4 @@ pub fn islands(world: &World, pairs: &[PairKey]) -> Vec<Island> {
         });
         joints.iter_mut().flat_map(|link| &mut link.slots).for_each(|slot| *slot = bodies.len().min(*slot));
     }
-    islands
 }

@@ -1,7 +1,7 @@
 //! Which pieces make one surface together: fixed ones that touch, and neighbours within one body.
 
 use super::Body;
-use crate::geometry::{Bounds, overlapping_bounds};
+use crate::geometry::{Bounds, Strips};
 
 /// Pieces this near, in metres, were meant to touch.
 const NEAR: f64 = 1e-6;
@@ -29,18 +29,14 @@ impl Joins {
             }
         }
         let mut joins = Vec::new();
-        overlapping_bounds(
-            &bounds,
-            |_| true,
-            |a, b| {
-                let (a, b) = (ids[a], ids[b]);
-                if joins.len() < MOST_JOINS
-                    && (a.body == b.body || (bodies[a.body].is_fixed() && bodies[b.body].is_fixed()))
-                {
-                    joins.extend([[a, b], [b, a]]);
-                }
-            },
-        );
+        Strips::new(bounds).pairs(0, 1, |a, b| {
+            let (a, b) = (ids[a], ids[b]);
+            if joins.len() < MOST_JOINS
+                && (a.body == b.body || (bodies[a.body].is_fixed() && bodies[b.body].is_fixed()))
+            {
+                joins.extend([[a, b], [b, a]]);
+            }
+        });
         joins.sort_unstable();
         Self(joins)
     }

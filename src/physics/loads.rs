@@ -58,6 +58,11 @@ pub enum Fault {
         key: Arc<str>,
         time: f64,
     },
+    /// A driven body or an unlimited motor forces this body against something that cannot give way.
+    Jam {
+        body: usize,
+        time: f64,
+    },
     /// A body's motion is no longer a finite number.
     Overflow {
         body: usize,

@@ -32,6 +32,26 @@ pub enum Extent {
     Whole,
 }
 
+impl Extent {
+    /// How far into the step it reaches.
+    pub fn offset(self, world: &World) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Until(stop) => stop.offset,
+            Self::Whole => world.settings.step,
+        }
+    }
+
+    /// The same as a share of the step, for the solvers whose events all fall at its end.
+    pub fn share(self, world: &World) -> f64 {
+        match self {
+            Self::Until(stop) if stop.offset < world.settings.step => stop.offset / world.settings.step,
+            Self::Until(Stop { moment: Moment::After, .. }) | Self::Whole => 1.0,
+            Self::Until(_) | Self::Start => 0.0,
+        }
+    }
+}
+
 /// One island to be taken through one step.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {

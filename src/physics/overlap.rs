@@ -1,6 +1,6 @@
 //! Finds bodies that lie inside each other, and parts them before a run.
 
-use super::island::near_pairs;
+use super::nearness::near_pairs;
 use super::{BodyPair, World};
 use crate::geometry::{Frame, Vec3};
 
@@ -18,7 +18,7 @@ pub struct Overlap {
 
 /// Each pair that overlaps, of which at least one body moves.
 pub fn overlaps(world: &World, frames: &[Frame]) -> Vec<Overlap> {
-    let keys = near_pairs(world, frames, &vec![0.0; frames.len()], 0.0);
+    let keys = near_pairs(world, frames, &|_| 0.0);
     let deepest = keys.chunk_by(|a, b| a.bodies == b.bodies).map(|keys| Overlap {
         pair: keys[0].bodies,
         depth: keys.iter().map(|&key| -world.pieces_among(key, frames).separation()).fold(0.0, f64::max),
@@ -30,11 +30,10 @@ pub fn overlaps(world: &World, frames: &[Frame]) -> Vec<Overlap> {
 /// whatever their masses, which is far quicker when those differ.
 pub fn move_apart(world: &World, frames: &mut [Frame]) {
     let is_dynamic = |body: usize| world.bodies[body].is_dynamic();
-    let leeways: Vec<f64> =
-        world.bodies.iter().map(|body| if body.is_dynamic() { 0.01 * body.radius } else { 0.0 }).collect();
+    let leeway = |body: usize| if is_dynamic(body) { 0.01 * world.bodies[body].radius } else { 0.0 };
     let mut work = 0;
     while work < MOST_WORK {
-        let keys = near_pairs(world, frames, &leeways, 0.0);
+        let keys = near_pairs(world, frames, &leeway);
         for sweep in 0..SWEEPS {
             let mut has_moved = false;
             for &key in &keys {

@@ -1,8 +1,13 @@
 //! Everything that changes during a run.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::crowd::Crowd;
 use super::ledger::Ledger;
+use super::model::Slip;
+use super::sleep::Dormant;
 use super::{BodyPair, Contact, Energy, Event, EventKind, JointState, World, misfit};
 use crate::geometry::{Frame, Vec3, cross};
 
@@ -14,6 +19,14 @@ pub enum Activity {
     Approximate,
     /// At rest under balanced, steady forces, so that solving it again would change nothing.
     Asleep,
+    /// Asleep where the approximate path left it.
+    Settled,
+}
+
+impl Activity {
+    pub fn is_asleep(self) -> bool {
+        matches!(self, Self::Asleep | Self::Settled)
+    }
 }
 
 /// What a pair has been through so far.
@@ -21,16 +34,25 @@ pub enum Activity {
 pub struct Tally {
     pub slip_distance: f64,
     /// The direction of its first slip, or 0.
-    pub first_slip: f64,
-    pub impacts: u64,
-    pub slips: u64,
-    pub liftoffs: u64,
+    pub first_slip: i8,
+    pub impacts: u32,
+    pub slips: u32,
+    pub liftoffs: u32,
     /// Of the latest impact.
     pub normal_impulse: f64,
     pub friction_impulse: f64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Tally {
+    fn add(&mut self, slip: Slip) {
+        self.slip_distance += slip.distance;
+        if self.first_slip == 0 {
+            self.first_slip = slip.direction as i8;
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct State {
     /// Whole steps taken.
     pub steps: u64,
@@ -38,13 +60,21 @@ pub struct State {
     pub frames: Vec<Frame>,
     pub accelerations: Vec<Vec3>,
     pub activities: Vec<Activity>,
-    /// Sorted by key.
-    pub contacts: Vec<Contact>,
+    /// The dynamic bodies that are neither asleep nor in the crowd, in order.
+    pub(super) awake: Vec<usize>,
+    /// Theirs, sorted by key.
+    pub(super) contacts: Vec<Contact>,
+    pub(super) dormant: Arc<Dormant>,
+    pub(super) crowd: Crowd,
     pub joints: Vec<JointState>,
-    pub tallies: BTreeMap<BodyPair, Tally>,
+    tallies: FxHashMap<[u32; 2], Tally>,
     pub impacts: u64,
     pub ledger: Ledger,
     pub starting_energy: f64,
+}
+
+fn short(pair: BodyPair) -> [u32; 2] {
+    [pair.first as u32, pair.second as u32]
 }
 
 impl State {
@@ -60,7 +90,10 @@ impl State {
                 .iter()
                 .map(|joint| JointState { offsets: misfit(joint, &frames), ..JointState::default() })
                 .collect(),
-            tallies: BTreeMap::new(),
+            tallies: FxHashMap::default(),
+            awake: Vec::new(),
+            dormant: Arc::default(),
+            crowd: Crowd::default(),
             impacts: 0,
             ledger: Ledger::default(),
             starting_energy: Energy::of(world, &frames).mechanical(),
@@ -68,15 +101,42 @@ impl State {
         }
     }
 
+    /// In no set order. A crowd's are made only as they are asked for.
+    pub fn contacts<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Contact> + 'a {
+        self.contacts
+            .iter()
+            .chain(&self.dormant.contacts)
+            .cloned()
+            .chain(self.crowd.pairs().filter_map(|pair| pair.contact(world)))
+    }
+
+    pub fn contacts_between(&self, world: &World, pair: BodyPair) -> Vec<Contact> {
+        let own = [&self.contacts, &self.dormant.contacts]
+            .into_iter()
+            .flat_map(|contacts| Contact::between(contacts, pair))
+            .cloned();
+        own.chain(self.crowd.between(pair).filter_map(|pair| pair.contact(world))).collect()
+    }
+
+    pub fn tally(&self, pair: BodyPair) -> Tally {
+        let mut tally = self.tallies.get(&short(pair)).copied().unwrap_or_default();
+        self.crowd.between(pair).filter_map(|pair| pair.slip()).for_each(|slip| tally.add(slip));
+        tally
+    }
+
+    pub(super) fn count_slip(&mut self, slip: Slip) {
+        self.tallies.entry(short(slip.pair)).or_default().add(slip);
+    }
+
     pub(super) fn count(&mut self, event: &Event) {
-        let tally = self.tallies.entry(event.pair).or_default();
+        let tally = self.tallies.entry(short(event.pair)).or_default();
         match event.kind {
             EventKind::Impact => {
-                tally.impacts += 1;
+                tally.impacts = tally.impacts.saturating_add(1);
                 self.impacts += 1;
             }
-            EventKind::Slip => tally.slips += 1,
-            EventKind::Liftoff => tally.liftoffs += 1,
+            EventKind::Slip => tally.slips = tally.slips.saturating_add(1),
+            EventKind::Liftoff => tally.liftoffs = tally.liftoffs.saturating_add(1),
             EventKind::Stick | EventKind::Pivot => {}
         }
         if let Some(impact) = &event.impact {
@@ -101,14 +161,20 @@ impl State {
     }
 
     pub fn approximate_bodies(&self) -> usize {
-        self.activities.iter().filter(|&&activity| activity == Activity::Approximate).count()
+        self.activities
+            .iter()
+            .filter(|&&activity| matches!(activity, Activity::Approximate | Activity::Settled))
+            .count()
     }
 
     /// Roughly the bytes that a copy takes.
     pub fn footprint(&self) -> usize {
         size_of::<Self>()
             + self.frames.len() * (size_of::<Frame>() + size_of::<Vec3>() + size_of::<Activity>())
-            + self.contacts.len() * size_of::<Contact>()
+            + (self.contacts.len() + self.dormant.contacts.len()) * size_of::<Contact>()
+            + self.dormant.reaches.owners.len() * 80
+            + self.awake.len() * size_of::<usize>()
+            + self.crowd.footprint()
             + self.joints.len() * size_of::<JointState>()
             + 2 * self.tallies.len() * size_of::<(BodyPair, Tally)>()
     }

@@ -24,9 +24,13 @@ pub const LEAST_ACCELERATION_SCALE: f64 = 1e-3;
 pub const IMPACT_SPEED: f64 = 1e-6;
 
 /// The gap under which two bodies touch. Far from the origin, rounding sets it.
+#[inline]
 pub fn touching(bodies: [&Body; 2], frames: [&Frame; 2]) -> f64 {
-    let size = bodies[0].radius.min(bodies[1].radius).min(1.0);
-    let largest_finite = bodies.iter().map(|body| body.radius).filter(|radius| radius.is_finite()).fold(0.0, f64::max);
-    let extent = frames[0].position.abs().max().max(frames[1].position.abs().max()) + largest_finite;
-    TOUCHING * size + 32.0 * f64::EPSILON * extent
+    let ([a, b], finite) =
+        ([bodies[0].radius, bodies[1].radius], |radius: f64| if radius < f64::INFINITY { radius } else { 0.0 });
+    // Nothing here is NaN, which `f64::max` would spend time on.
+    let larger = |a: f64, b: f64| if a > b { a } else { b };
+    let farthest = |frame: &Frame| larger(frame.position.x.abs(), frame.position.y.abs());
+    let extent = larger(farthest(frames[0]), farthest(frames[1])) + larger(finite(a), finite(b));
+    TOUCHING * -larger(larger(-a, -b), -1.0) + 32.0 * f64::EPSILON * extent
 }

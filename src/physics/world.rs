@@ -1,9 +1,11 @@
 //! Everything about a scene that a run does not change.
 
+use arrayvec::ArrayVec;
+
 use super::contact::PairKey;
 use super::joins::Joins;
 use super::{BodyPair, Coefficients, Drive, Force, Joint, Material, Mixing, tolerance};
-use crate::geometry::{Frame, Piece, PiecePair, Placed, Shape, Side, Vec2, Vec3};
+use crate::geometry::{Feature, Frame, Piece, PiecePair, Placed, Shape, Side, Vec2, Vec3};
 
 /// How far from its position a turning plane is watched for contacts, in metres.
 const PLANE_REACH: f64 = 1e3;
@@ -120,11 +122,44 @@ impl Body {
     }
 }
 
+/// What the loops over many bodies need of each, small enough to stay in the cache.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    pub mass: f64,
+    pub inertia: f64,
+    /// In units of [`World::typical_mass`].
+    pub inverse_mass: f32,
+    pub inverse_inertia: f32,
+    pub radius: f32,
+    pub turning_radius: f32,
+    /// Zero unless it is a box.
+    pub half_size: [f32; 2],
+    pub is_dynamic: bool,
+    pub is_driven: bool,
+    pub is_disc: bool,
+    /// Whether it has forces or damping of its own.
+    pub is_pushed: bool,
+    /// Whether any of its pieces makes one surface with another.
+    pub has_seams: bool,
+}
+
+impl Summary {
+    #[inline]
+    pub fn is_plain_box(&self) -> bool {
+        self.half_size[0] > 0.0 && !self.has_seams
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct World {
     pub settings: Settings,
     pub bodies: Vec<Body>,
+    pub summaries: Vec<Summary>,
+    /// Midway, by ratio, between the lightest and the heaviest body.
+    pub typical_mass: f64,
+    /// The scene's own, then the stops at their pulleys.
     pub joints: Vec<Joint>,
+    listed_joints: usize,
     /// What a joint to the world is joined to.
     pub ground: Body,
     /// The bodies that have a drive.
@@ -132,25 +167,88 @@ pub struct World {
     /// The pairs that are pinned or welded, sorted.
     exempt: Vec<BodyPair>,
     joins: Joins,
+    /// Each joint after each of its bodies, sorted.
+    joints_by_body: Vec<[usize; 2]>,
 }
 
 impl World {
-    pub fn new(settings: Settings, bodies: Vec<Body>, joints: Vec<Joint>) -> Self {
+    pub fn new(settings: Settings, bodies: Vec<Body>, mut joints: Vec<Joint>) -> Self {
+        let listed_joints = joints.len();
+        joints.extend(joints.iter().flat_map(|joint| joint.stops(&bodies)).collect::<Vec<_>>());
         let attached = joints.iter().filter(|joint| joint.is_at_one_point());
         let mut exempt: Vec<BodyPair> =
             attached.filter_map(|joint| Some(BodyPair::new(joint.bodies[0]?, joint.bodies[1]?))).collect();
         exempt.sort_unstable();
         let driven = (0..bodies.len()).filter(|&body| bodies[body].drive.is_some()).collect();
         let ground = Body::fixed(Shape::Plane, Frame::WORLD, Material::DEFAULT);
-        Self { settings, joins: Joins::among(&bodies), bodies, joints, ground, driven, exempt }
+        let masses = bodies.iter().filter(|body| body.is_dynamic()).map(|body| body.mass.x);
+        let typical_mass = masses
+            .clone()
+            .reduce(f64::min)
+            .zip(masses.reduce(f64::max))
+            .map_or(1.0, |(least, most)| (least * most).sqrt());
+        let joins = Joins::among(&bodies);
+        let summary = |(index, body): (usize, &Body)| Summary {
+            mass: body.mass.x,
+            inertia: body.mass.z,
+            inverse_mass: (body.inverse_mass.x * typical_mass) as f32,
+            inverse_inertia: (body.inverse_mass.z * typical_mass) as f32,
+            radius: body.radius as f32,
+            turning_radius: body.turning_radius as f32,
+            half_size: if let Shape::Box { size } = body.shape { (size / 2.0).cast().into() } else { [0.0; 2] },
+            is_dynamic: body.is_dynamic(),
+            is_driven: body.drive.is_some(),
+            is_disc: matches!(body.shape, Shape::Sphere { .. }),
+            is_pushed: !body.forces.is_empty() || body.damping != Vec3::zeros(),
+            has_seams: (0..body.pieces.len()).any(|piece| joins.of(index, piece).next().is_some()),
+        };
+        let summaries = bodies.iter().enumerate().map(summary).collect();
+        let mut joints_by_body: Vec<[usize; 2]> = joints
+            .iter()
+            .enumerate()
+            .flat_map(|(index, joint)| joint.bodies.into_iter().flatten().map(move |body| [body, index]))
+            .collect();
+        joints_by_body.sort_unstable();
+        Self {
+            settings,
+            joins,
+            summaries,
+            typical_mass,
+            joints_by_body,
+            bodies,
+            joints,
+            listed_joints,
+            ground,
+            driven,
+            exempt,
+        }
     }
 
+    pub fn listed_joints(&self) -> &[Joint] {
+        &self.joints[..self.listed_joints]
+    }
+
+    pub fn joints_of(&self, body: usize) -> impl Iterator<Item = usize> + '_ {
+        let first = self.joints_by_body.partition_point(|[own, _]| *own < body);
+        self.joints_by_body[first..].iter().take_while(move |[own, _]| *own == body).map(|[_, joint]| *joint)
+    }
+
+    /// A pair's contact points, however far apart, for the solvers that let bodies sink a little.
+    pub(super) fn outer_features(&self, key: PairKey, pieces: &PiecePair, frames: &[Frame]) -> ArrayVec<Feature, 2> {
+        if key.bodies.both().iter().any(|&body| self.summaries[body].has_seams) {
+            pieces.outer_features(&|side, place| self.distance_to_joined(key, side, frames, place))
+        } else {
+            pieces.manifold(f64::INFINITY, &|_, _| None).features
+        }
+    }
+
+    #[inline]
     pub fn can_collide(&self, pair: BodyPair) -> bool {
         self.exempt.binary_search(&pair).is_err()
     }
 
     /// The distance from a place to the nearest piece that makes one surface with a pair's.
-    pub(super) fn distance_to_joined(&self, key: PairKey, side: Side, frames: &[Frame], place: Vec2) -> f64 {
+    fn distance_to_joined(&self, key: PairKey, side: Side, frames: &[Frame], place: Vec2) -> f64 {
         let joined = self.joins.of(key.bodies.both()[side as usize], key.pieces[side as usize]);
         let placed = joined.map(|id| Placed { piece: &self.bodies[id.body].pieces[id.piece], frame: &frames[id.body] });
         placed.map(|placed| placed.distance_to(place)).fold(f64::INFINITY, f64::min)
@@ -182,6 +280,7 @@ impl World {
     }
 
     /// A key for each contact that two pieces can have.
+    #[inline]
     pub fn keys(&self, bodies: BodyPair, pieces: [usize; 2]) -> impl Iterator<Item = PairKey> + use<> {
         let parts =
             self.bodies[bodies.first].pieces[pieces[0]].parts_against(&self.bodies[bodies.second].pieces[pieces[1]]);

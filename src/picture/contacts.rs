@@ -30,7 +30,8 @@ struct Felt {
 
 impl Picture {
     pub fn contacts(&mut self, sample: Sample, view: &View, selected: &[usize]) {
-        let loaded: Vec<_> = sample.state.contacts.iter().filter(|contact| contact.normal_force() > 0.0).collect();
+        let loaded: Vec<_> =
+            sample.state.contacts(sample.world).filter(|contact| contact.normal_force() > 0.0).collect();
         for contact in &loaded {
             let is_selected = selected.iter().take(4).any(|&body| contact.key.bodies.contains(body));
             if !is_selected && loaded.len() > MOST_MARKED {

@@ -65,16 +65,18 @@ impl Picture {
         let strobes = (0..)
             .map(|count| (f64::from(count) * interval).min(scene.duration()))
             .take((scene.duration() / interval) as usize + 2);
-        let mut previous = None;
+        let mut drawn = Vec::new();
         for strobe in strobes.filter(|&strobe| strobe <= recording.reached) {
             let Some(frame) = recording.checkpoint_for(Place::of(strobe, scene).steps).map(|state| state.frames[index])
             else {
                 return;
             };
-            // A body that has hardly moved would only darken its last ghost.
-            let moved = previous.map(|previous| frame.displacement_to(&previous));
-            if moved.is_none_or(|moved| moved.xy().norm() + body.turning_radius * moved.z.abs() > 0.35 * body.radius) {
-                previous = Some(frame);
+            // A body that is where it has been would only darken that ghost.
+            let is_apart = |moved: crate::geometry::Vec3| {
+                moved.xy().norm() + body.turning_radius * moved.z.abs() > 0.35 * body.radius
+            };
+            if drawn.iter().all(|earlier| is_apart(frame.displacement_to(earlier))) {
+                drawn.push(frame);
                 if strobe > time {
                     self.outline(body, &frame, color.faded(0.04), Pen::new(color.faded(0.3), 1.0));
                 }

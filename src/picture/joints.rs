@@ -13,7 +13,7 @@ const COILS: u32 = 9;
 impl Picture {
     pub fn joints(&mut self, scene: &Contents, frames: &[Frame]) {
         let color = self.palette.ink.mixed(self.palette.paper, 0.2);
-        scene.world.joints.iter().for_each(|joint| self.joint(joint, frames, color));
+        scene.world.listed_joints().iter().for_each(|joint| self.joint(joint, frames, color));
     }
 
     pub fn joint(&mut self, joint: &Joint, all: &[Frame], color: Color) {
@@ -64,6 +64,7 @@ impl Picture {
                     pen,
                 );
             }
+            JointKind::Stop => {}
             JointKind::Rod => {
                 self.line([first, last], Pen::new(color, 4.5));
                 self.line([first, last], Pen::new(paper, 2.0));

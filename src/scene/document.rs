@@ -56,7 +56,8 @@ impl Document {
 
     /// The document's values, whether or not they make a scene.
     pub fn tree(&self) -> Result<Node, Error> {
-        Ok(Node::from_table(self.parse()?.as_table(), Origin::File(0)))
+        super::long_file::tree(self.text())
+            .map_or_else(|| Ok(Node::from_table(self.parse()?.as_table(), Origin::File(0))), Ok)
     }
 
     pub fn read(&self) -> Result<Scene, Error> {

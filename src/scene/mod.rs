@@ -11,6 +11,7 @@ mod experiment;
 mod formula;
 pub mod keys;
 pub mod limits;
+mod long_file;
 mod node;
 mod probe;
 mod read;

@@ -12,7 +12,7 @@ pub enum Origin {
     /// A byte offset in the document.
     File(usize),
     /// A `KEY=VALUE` laid over the document.
-    Setting(Arc<str>),
+    Setting(Arc<String>),
 }
 
 #[derive(Clone, Debug)]
@@ -31,11 +31,11 @@ pub enum Content {
     Table(Vec<Entry>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
-    /// Carries only the key's own place.
-    pub label: Node,
+    /// The key's own place.
+    pub label: Origin,
     pub value: Node,
 }
 
@@ -43,6 +43,12 @@ pub struct Entry {
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
         self.content == other.content
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && self.value == other.value
     }
 }
 
@@ -79,11 +85,12 @@ fn origin(span: Option<std::ops::Range<usize>>, fallback: &Origin) -> Origin {
 impl Node {
     pub(super) fn from_table(table: &dyn toml_edit::TableLike, place: Origin) -> Self {
         let entry = |(key, item): (&str, &toml_edit::Item)| {
-            let label =
-                Self { origin: origin(table.key(key).and_then(toml_edit::Key::span), &place), content: Content::Date };
-            Entry { key: key.to_owned(), value: Self::from_item(item, &label.origin), label }
+            let label = origin(table.key(key).and_then(toml_edit::Key::span), &place);
+            Entry { key: key.to_owned(), value: Self::from_item(item, &label), label }
         };
-        Self { content: Content::Table(table.iter().map(entry).collect()), origin: place }
+        let mut entries = Vec::with_capacity(table.len());
+        entries.extend(table.iter().map(entry));
+        Self { content: Content::Table(entries), origin: place }
     }
 
     fn from_item(item: &toml_edit::Item, around: &Origin) -> Self {
@@ -108,7 +115,11 @@ impl Node {
             Value::Float(number) => Content::Number(*number.value()),
             Value::Boolean(flag) => Content::Flag(*flag.value()),
             Value::Datetime(_) => Content::Date,
-            Value::Array(items) => Content::List(items.iter().map(|item| Self::from_value(item, &origin)).collect()),
+            Value::Array(items) => {
+                let mut nodes = Vec::with_capacity(items.len());
+                nodes.extend(items.iter().map(|item| Self::from_value(item, &origin)));
+                Content::List(nodes)
+            }
             Value::InlineTable(table) => return Self::from_table(table, origin),
         };
         Self { origin, content }
@@ -241,7 +252,7 @@ impl Node {
                     blank.content =
                         Content::List(vec![Self { origin: value.origin.clone(), content: Content::Number(0.0) }; 2]);
                 }
-                entries.push(Entry { key: first.to_owned(), label: blank.clone(), value: blank });
+                entries.push(Entry { key: first.to_owned(), label: blank.origin.clone(), value: blank });
                 let last = entries.len() - 1;
                 (&mut entries[last].value, rest)
             }

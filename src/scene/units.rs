@@ -167,6 +167,8 @@ const UNITS: &[Unit] = {
         unit("kN", Force, 1000.0, 1.0),
         base("N*m", Torque),
         base("N/m", Stiffness),
+        unit("N/cm", Stiffness, 100.0, 1.0),
+        unit("N/mm", Stiffness, 1000.0, 1.0),
         base("N*s/m", Damping),
         base("Hz", Frequency),
         base("1/s", Rate),

@@ -286,3 +286,29 @@ fn pinned_bodies_pass_through_each_other_and_large_islands_keep_their_joints() {
     );
     sketch.scene().check().unwrap().assert_passed();
 }
+
+#[test]
+fn a_mass_that_is_drawn_up_to_its_pulley_stops_there() {
+    let mut sketch = Sketch::new(3.0);
+    sketch.block("heavy", 0.4, 0.4).at(-1.0, 0.0).mass(3.0);
+    sketch.block("light", 0.4, 0.4).at(1.0, 0.0).mass(2.0);
+    sketch.joint("rope", ["heavy", "light"], [[0.0, 0.2]; 2], "name = 'cord'\nover = [[-1, 1], [1, 1]]");
+    sketch.expect("cord.force", &at(3.0), 3.0 * G, 1e-6).expect("heavy.speed", &at(3.0), 0.0, 1e-9);
+    sketch.expect("energy.error", &until(3.0), 0.0, 1e-6).check();
+}
+
+#[test]
+fn a_drive_that_asks_the_impossible_ends_the_run() {
+    let mut crushed = Sketch::new(3.0);
+    crushed.plane("floor");
+    crushed.block("nut", 1.0, 1.0).at(0.0, 0.5);
+    crushed.driven("press", "shape = 'box'\nsize = [2, 1]\nposition = [0, 2]\nvelocity = [0, -1]");
+    let mut torn = Sketch::new(3.0);
+    torn.ball("nut", 0.1);
+    torn.driven("hand", "shape = 'sphere'\nradius = 0.1\nposition = [1, 0]\nvelocity = [1, 0]");
+    torn.joint("pin", ["nut", "world"], CENTRES, "").joint("rod", ["nut", "hand"], CENTRES, "");
+    for sketch in [crushed, torn] {
+        let error = sketch.scene().run().unwrap().advance_to(1.0).unwrap_err().to_string();
+        assert!(error.contains("bodies.nut") && error.contains("cannot give way"), "{error}");
+    }
+}

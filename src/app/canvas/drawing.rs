@@ -48,7 +48,7 @@ impl App {
     fn draw_selection(&self, picture: &mut Picture, frames: &[Frame]) {
         let (accent, bodies) = (self.palette.accent, &self.session.scene().0.world.bodies);
         for joint in self.session.selection.iter().filter_map(|item| item.joint()) {
-            picture.joint(&self.session.scene().0.world.joints[joint], frames, accent);
+            picture.joint(&self.session.scene().0.world.listed_joints()[joint], frames, accent);
         }
         for body in self.session.selected_bodies() {
             picture.outline(&bodies[body], &frames[body], accent.faded(0.0), Pen::new(accent, 2.5));

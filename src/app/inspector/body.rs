@@ -36,6 +36,7 @@ impl App {
         let is_driven = all(|body| body.drive.is_some());
         fold(ui, "At the start", true, |ui| {
             let shown = [
+                (keys::NAME, is_lone),
                 (keys::SIZE, all(|body| matches!(body.shape, Shape::Box { .. }))),
                 (keys::RADIUS, is_round),
                 (keys::POSITION, true),
@@ -95,7 +96,6 @@ impl App {
         }
         fold(ui, "More", false, |ui| {
             let shown = [
-                (keys::NAME, is_lone),
                 (keys::ANGLE, is_round),
                 (keys::FIXED_ROTATION, moves),
                 (keys::LINEAR_DAMPING, moves),

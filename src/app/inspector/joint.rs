@@ -13,7 +13,7 @@ use crate::scene::{JointProbe, Probe, Section, keys};
 impl App {
     pub(super) fn joint_fields(&mut self, ui: &mut Ui, index: usize) {
         let (scene, sections) = (self.scene(), [Section::joint(index)]);
-        let joint = &scene.0.world.joints[index];
+        let joint = &scene.0.world.listed_joints()[index];
         ui.add(egui::Label::new(RichText::new(scene.0.names.of_joint(index)).heading()).truncate());
         fold(ui, "At this instant", true, |ui| {
             let (name, is_line) = (joint.kind.name(), keys::of_joint(joint.kind.name()).contains(&keys::LENGTH));
@@ -51,7 +51,7 @@ impl App {
     fn joined_row(&mut self, ui: &mut Ui, index: usize) {
         let (scene, id) = (self.scene(), Id::unique("joined"));
         let names: Vec<&str> = [keys::WORLD].into_iter().chain(scene.0.names.iter().take(200)).collect();
-        let mut bodies = scene.0.world.joints[index].bodies;
+        let mut bodies = scene.0.world.listed_joints()[index].bodies;
         labelled(ui, keys::JOINED.label, keys::JOINED.help, |ui| {
             let width = (ui.available_width() - 4.0) / 2.0;
             for (side, name) in ["First body", "Second body"].into_iter().enumerate() {

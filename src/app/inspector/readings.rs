@@ -25,7 +25,11 @@ fn reading(ui: &mut Ui, color: Option<Color>, name: &str, value: String) {
 
 /// Takes off what is only rounding, so that a body at rest reads 0.
 fn plain(value: f64, quantity: Quantity) -> String {
-    with_unit(if value.abs() < 1e-12 { 0.0 } else { value }, 5, quantity)
+    with_unit(
+        if value.abs() < if quantity == Quantity::Torque { 1e-9 } else { 1e-12 } { 0.0 } else { value },
+        5,
+        quantity,
+    )
 }
 
 fn rule_name(rule: Rule) -> &'static str {
@@ -76,7 +80,9 @@ impl App {
                 ForceKind::Normal(other) | ForceKind::Friction(other) => {
                     format!("{} from {}", acting.kind.name(), scene.0.names.of(other))
                 }
-                ForceKind::Joint(joint, _) => format!("force of {}", scene.0.names.of_joint(joint)),
+                ForceKind::Joint(joint, _) if joint < scene.0.world.listed_joints().len() => {
+                    format!("force of {}", scene.0.names.of_joint(joint))
+                }
                 ForceKind::Net => "net force".to_owned(),
                 kind => kind.name().to_owned(),
             };
@@ -103,7 +109,7 @@ impl App {
             ui,
             None,
             "state",
-            Contact::joint_state(Contact::between(&still.state.contacts, pair))
+            Contact::joint_state(&still.state.contacts_between(&still.scene.0.world, pair))
                 .map_or("bears no load", state_name)
                 .into(),
         );

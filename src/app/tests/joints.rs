@@ -91,6 +91,7 @@ fn a_car_keeps_its_wheels_when_it_is_moved_and_its_motor_drives_it() {
     assert!(user.scene().warnings().is_empty(), "jointed bodies do not collide");
     assert_near(user.click("box").key(Key::ArrowRight).read("ball.x") - user.read("box.x"), -0.7, 1e-12);
     assert_near(user.plotted("box.speed").last().unwrap().y, 3.0 * 0.3, 1e-9);
+    assert_eq!(user.control(Key::D).scene().0.bodies.len(), 7, "a copy has wheels of its own");
 }
 
 #[test]

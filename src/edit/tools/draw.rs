@@ -1,7 +1,7 @@
 //! The plane, box, sphere and belt tools.
 
 use super::{Gesture, Pointer, Progress, Tool};
-use crate::edit::{Edit, Item, fields, naming, placing, snap};
+use crate::edit::{Edit, Item, fields, naming, placing, snap, stack_at};
 use crate::geometry::{Rotation, Vec2};
 use crate::picture::figures::{length, round_up, with_unit};
 use crate::scene::keys::{self, Key};
@@ -30,7 +30,10 @@ impl Draw {
     fn add(&self, base: &Scene, name: &str, shape: &str, own: &[(&Key, Value)]) -> Result<Edit, Error> {
         let (added, body) = (add_body(base, name, shape, own)?, base.0.bodies.len());
         let start = added.scene.0.world.bodies[body].start;
-        let snapped = snap::to_contact(&added.scene.0, body, start, self.from.precision.reach(), &[]);
+        // A sphere whose centre is on a moving body is meant to be its wheel.
+        let mut under = stack_at(&base.0, start.position, 2.0 * self.from.precision.pixel);
+        under.retain(|&other| shape == "sphere" && base.0.world.bodies[other].is_dynamic());
+        let snapped = snap::to_contact(&added.scene.0, body, start, self.from.precision.reach(), &under);
         Ok(Edit { scene: placing::place(&added.scene, &[(body, snapped)])?, ..added })
     }
 
@@ -100,7 +103,7 @@ impl Gesture for Draw {
             }
             Tool::Belt => Progress { edit: self.belt(base, span)?, readout: length(precision.size(span.norm())) },
             Tool::Sphere => {
-                let radius = precision.size(2.0 * span.norm()) / 2.0;
+                let radius = precision.size(2.0 * (pointer.place - self.from.place).norm()) / 2.0;
                 Progress { edit: self.ball(base, radius)?, readout: format!("radius {}", length(radius)) }
             }
             _ => {

@@ -99,7 +99,7 @@ impl Join {
         ]
         .concat();
         let added = base.edited(|editor| drop(fields::add(editor, keys::JOINTS, &entries)))?;
-        Ok(Edit::selecting(added, vec![Item::Joint(base.0.world.joints.len())]))
+        Ok(Edit::selecting(added, vec![Item::Joint(base.0.world.listed_joints().len())]))
     }
 
     fn at_point(&self, base: &Scene, pointer: Pointer) -> Result<Progress, Error> {
@@ -111,7 +111,12 @@ impl Join {
             vec![(&keys::ANCHORS, Value::List(bodies.map(|body| joints::anchor_at(scene, body, place)).to_vec()))];
         let (axis, angle) = axis_toward(scene, bodies[1], pointer.place - self.from.place, pointer);
         own.extend(is_slider.then_some((&keys::AXIS, axis)));
-        own.extend((self.tool == JointTool::Motor).then(|| (&keys::MOTOR_SPEED, MOTOR_SPEED.into())));
+        if let (JointTool::Motor, Some(wheel)) = (self.tool, bodies[0]) {
+            // Enough to lift both bodies on the wheel's rim. With no limit it would start with a blow.
+            let mass: f64 = bodies.iter().flatten().map(|&body| scene.world.bodies[body].mass.x).sum();
+            let torque: f64 = significant(10.0 * mass * scene.world.bodies[wheel].radius, 1).parse().unwrap_or(1.0);
+            own.extend([(&keys::MOTOR_SPEED, MOTOR_SPEED.into()), (&keys::MAX_TORQUE, torque.into())]);
+        }
         Ok(Progress { edit: self.add(base, bodies, own)?, readout: if is_slider { angle } else { String::new() } })
     }
 
@@ -194,7 +199,7 @@ impl Gesture for Join {
 
 /// What dragging one of a joint's handles makes, and its readout. An end takes hold of whatever it is dropped on.
 pub fn adjust(base: &Scene, index: usize, handle: Handle, pointer: Pointer) -> Result<(Scene, String), Error> {
-    let (scene, joint, mut path) = (&base.0, &base.0.world.joints[index], joints::path(&base.0, index));
+    let (scene, joint, mut path) = (&base.0, &base.0.world.listed_joints()[index], joints::path(&base.0, index));
     let (mut bodies, last) = (joint.bodies, path.len() - 1);
     let others: Vec<Vec2> =
         (0..=last).filter(|&point| handle != Handle::Point(point)).map(|point| path[point]).collect();

@@ -38,6 +38,16 @@ impl Triangle {
     }
 
     #[inline]
+    fn forward_columns(&self, block: Matrix3<f64>) -> Matrix3<f64> {
+        let [a, b, c] = block.data.0;
+        Matrix3::from_data(nalgebra::ArrayStorage([
+            self.forward(a.into()).into(),
+            self.forward(b.into()).into(),
+            self.forward(c.into()).into(),
+        ]))
+    }
+
+    #[inline]
     fn backward(&self, right: Vec3) -> Vec3 {
         let (Self { diagonal, below }, z) = (self, right.z * self.diagonal[2]);
         let y = (right.y - below[2] * z) * diagonal[1];
@@ -178,7 +188,7 @@ impl Factor {
             for (place, column) in neighbours.iter().enumerate() {
                 let block =
                     if body < column.body { self.blocks[column.link] } else { self.blocks[column.link].transpose() };
-                let upper = Matrix3::from_columns(&[0, 1, 2].map(|axis| triangle.forward(block.column(axis).into())));
+                let upper = triangle.forward_columns(block);
                 self.blocks[column.link] = upper;
                 for row in &neighbours[..=place] {
                     let (target, update) =

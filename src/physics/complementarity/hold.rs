@@ -168,7 +168,10 @@ impl Problem {
     /// The largest rate of a held row, in tolerances.
     fn held_error(&self) -> f64 {
         let held = (0..self.rows.len()).filter(|&row| self.rows[row].mode == Mode::Held);
-        held.map(|row| self.rate(row).abs() / self.rate_tolerance(row)).fold(0.0, f64::max)
+        // No tolerance is under the least, so most rows need none worked out.
+        let rates =
+            held.map(|row| (row, self.rate(row).abs())).filter(|&(_, rate)| rate > ACCURACY * TOLERANCE * self.scale);
+        rates.map(|(row, rate)| rate / self.rate_tolerance(row)).fold(0.0, f64::max)
     }
 
     /// Solves for the loads with the modes as they are, changing them as little as will do. Rows that
@@ -182,8 +185,12 @@ impl Problem {
 
     /// Whether some body's loads so outweigh it that their rounding alone would shake it.
     fn has_crushed_body(&self) -> bool {
-        (0..self.rows.len())
-            .any(|row| self.rows[row].mode == Mode::Held && self.rate_tolerance(row) > 1e2 * TOLERANCE * self.scale)
+        let is_crushed =
+            |row: usize| self.rows[row].mode == Mode::Held && self.rate_tolerance(row) > 1e2 * TOLERANCE * self.scale;
+        // A row's weight bounds its Jacobian, which rules this out quickly in all but extreme scenes.
+        let heaviest = self.gross[..self.moving].iter().sum::<f64>();
+        (heaviest * heaviest * self.greatest_weight > 1e8 * self.scale * self.scale)
+            && (0..self.rows.len()).any(is_crushed)
     }
 
     /// Takes that rounding out of the response, with changes too small to show in the loads.

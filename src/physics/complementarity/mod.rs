@@ -88,6 +88,7 @@ pub struct Problem {
     moving: usize,
     /// The inverse mass of the heaviest body: every row must be stiff enough to carry it.
     least_weight: f64,
+    greatest_weight: f64,
     /// What the loads do to each body, in scaled axes. The last entry stands for all fixed bodies.
     response: Vec<Vec3>,
     /// The sizes of the loads on each body, summed: its rounding error is in proportion.
@@ -98,7 +99,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn reset(&mut self, moving: usize, scale: f64) {
-        self.least_weight = f64::INFINITY;
+        (self.least_weight, self.greatest_weight) = (f64::INFINITY, 0.0);
         self.rows.clear();
         (self.moving, self.scale) = (moving, scale);
         self.response.clear();
@@ -112,6 +113,7 @@ impl Problem {
         row.bodies = row.bodies.map(|body| body.min(self.moving));
         let inverse_masses = row.jacobian.iter().map(|jacobian| jacobian.xy().norm_squared());
         self.least_weight = inverse_masses.filter(|&inverse| inverse > 0.0).fold(self.least_weight, f64::min);
+        self.greatest_weight = self.greatest_weight.max(row.weight);
         self.rows.push(row);
     }
 
@@ -158,6 +160,7 @@ impl Problem {
         }
     }
 
+    #[inline]
     pub fn rate_tolerance(&self, row: usize) -> f64 {
         let row = &self.rows[row];
         let gross: f64 = (0..2).map(|side| row.jacobian[side].abs().sum() * self.gross[row.bodies[side]]).sum();
@@ -165,6 +168,7 @@ impl Problem {
     }
 
     /// Set by the less loaded of the row's bodies, so that a grain on a boulder keeps its digits.
+    #[inline]
     pub fn load_tolerance(&self, index: usize) -> f64 {
         let row = &self.rows[index];
         let borne = |side: usize| {

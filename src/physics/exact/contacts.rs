@@ -75,7 +75,7 @@ impl<'a> Task<'a> {
     where
         'a: 'b,
     {
-        self.world.pieces(pair.key, pair.slots.map(|slot| &frames[slot]))
+        self.world.pieces(pair.key, [&frames[pair.slots[0]], &frames[pair.slots[1]]])
     }
 }
 

@@ -139,7 +139,9 @@ impl Solver<'_> {
                 span.first_crossing(slack, |time| gauge(time).map_or(0.0, |reading| reading.value))
             };
             match self.task.world.joints[link.joint].kind {
-                JointKind::Rope { .. } if line.is_none_or(|line| memory.forces.rows[line].mode != Mode::Held) => {
+                JointKind::Rope { .. } | JointKind::Stop
+                    if line.is_none_or(|line| memory.forces.rows[line].mode != Mode::Held) =>
+                {
                     let offset = self.task.state.joints[link.joint].offsets[0];
                     crossing(0.5 * self.joint_tolerance(index), &|time| {
                         row_at(time).map(|(row, rate)| Reading { value: row.gap - offset, rate })

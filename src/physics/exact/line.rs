@@ -75,7 +75,10 @@ impl Line {
 
     #[inline]
     pub fn scaled_jacobian(&self, scaling: &[Vec3]) -> [Vec3; 2] {
-        [0, 1].map(|side| self.jacobian[side].component_mul(&scaling[self.slots[side]]))
+        [
+            self.jacobian[0].component_mul(&scaling[self.slots[0]]),
+            self.jacobian[1].component_mul(&scaling[self.slots[1]]),
+        ]
     }
 
     /// How much a unit impulse along `other` changes the speed along this line, for the same bodies.

@@ -24,6 +24,8 @@ const LARGEST_WIGGLE: f64 = 2e-5;
 /// Near Painlevé's paradox forces have a pole, and the estimate above cannot see one that is stepped over.
 const LARGEST_BEND: f64 = 1e-3;
 
+/// The direct solver's rounding, as a share of the applied accelerations.
+const STEADY: f64 = 1e-12;
 /// No substep is shortened for accuracy below this, in seconds.
 const SHORTEST: f64 = 1e-9;
 
@@ -154,12 +156,35 @@ impl Solver<'_> {
         Ok(())
     }
 
+    /// Whether the accelerations have stayed the same but for rounding. The next stage is then where the last one was.
+    fn is_steady_through(&self, last: usize) -> bool {
+        let [first, later @ ..] = &self.memory.stages.rates;
+        let is_same = |rates: &Rates| {
+            (0..self.task.island.moving).all(|slot| {
+                self.task.body(slot).fastest_point(rates.accelerations[slot] - first.accelerations[slot])
+                    < STEADY * self.acceleration_scale
+            })
+        };
+        later[..last].iter().all(is_same)
+    }
+
+    fn repeat_stage(&mut self, stage: usize) {
+        let (earlier, later) = self.memory.stages.rates.split_at_mut(stage);
+        later[0].accelerations.clone_from(&earlier[stage - 1].accelerations);
+        later[0].slips.clone_from(&earlier[stage - 1].slips);
+        later[0].power = earlier[stage - 1].power;
+    }
+
     /// Tries a substep, and returns its error as a multiple of what is allowed.
     fn integrate(&mut self, length: f64) -> Result<f64, Halt> {
         let moving = self.task.island.moving;
         self.memory.stages.length = length;
         self.memory.stages.frames.clone_from(&self.out.frames);
         for (stage, time) in [(1, 0.5 * length), (2, 0.5 * length), (3, length)] {
+            if stage == 2 && self.is_steady_through(1) {
+                self.repeat_stage(2);
+                continue;
+            }
             let Stages { rates, frames, .. } = &mut self.memory.stages;
             for (slot, start) in self.out.frames[..moving].iter().enumerate() {
                 let acceleration = rates[stage - 1].accelerations[slot];
@@ -174,7 +199,11 @@ impl Solver<'_> {
         }
         self.fit_paths(3);
         self.place_bodies_at(length);
-        self.evaluate_stage(4, length)?;
+        if self.is_steady_through(3) {
+            self.repeat_stage(4)
+        } else {
+            self.evaluate_stage(4, length)?
+        }
         self.fit_paths(4);
         self.out.accelerations.clone_from(&self.memory.stages.rates[4].accelerations);
         Ok(self.error().max(self.wiggle(length)?).max(self.driven_error(length)?))

@@ -3,8 +3,8 @@
 mod assembly;
 mod rows;
 
-use super::Signal;
 use super::contact::Load;
+use super::{Body, Signal};
 use crate::geometry::{Frame, Vec2};
 
 pub use assembly::{assemble, misfit};
@@ -37,6 +37,8 @@ pub enum JointKind {
         stiffness: f64,
         damping: f64,
     },
+    /// Keeps a rope's end out of its pulley. No scene lists one.
+    Stop,
 }
 
 impl JointKind {
@@ -48,6 +50,7 @@ impl JointKind {
             Self::Rod => "rod",
             Self::Rope { .. } => "rope",
             Self::Spring { .. } => "spring",
+            Self::Stop => "pulley",
         }
     }
 }
@@ -102,6 +105,22 @@ impl Joint {
     /// Whether both anchors are meant to be in one place.
     pub fn is_at_one_point(&self) -> bool {
         matches!(self.kind, JointKind::Pin { .. } | JointKind::Weld)
+    }
+
+    /// One for each end that could be drawn into a pulley.
+    pub fn stops<'a>(&'a self, bodies: &'a [Body]) -> impl Iterator<Item = Self> + 'a {
+        let pulleys = [self.pulleys().first(), self.pulleys().last()];
+        (0..2).filter_map(move |side| {
+            let (body, &pulley) = (self.bodies[side].filter(|&body| bodies[body].is_dynamic())?, pulleys[side]?);
+            let leg = (bodies[body].start.to_world(self.anchors[side]) - pulley).norm();
+            Some(Self {
+                kind: JointKind::Stop,
+                bodies: [Some(body), None],
+                anchors: [self.anchors[side], pulley],
+                length: (0.1 * self.size).min(0.5 * leg),
+                ..*self
+            })
+        })
     }
 
     pub fn holds(&self, body: usize) -> bool {

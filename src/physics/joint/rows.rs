@@ -143,6 +143,7 @@ impl Joint {
             JointKind::Weld => rows.extend(together().into_iter().chain([turning])),
             JointKind::Slider { axis } => rows.extend([Self::across(frames, &ends, *axis), turning]),
             JointKind::Rod => rows.push(stretch()),
+            JointKind::Stop => rows.push(JointRow { hold: Hold::Rope, ..stretch() }),
             JointKind::Rope { .. } => {
                 let JointRow { gap, jacobian, bias, .. } = stretch();
                 rows.push(JointRow { hold: Hold::Rope, ..JointRow::tie(-gap, jacobian.map(|part| -part), -bias) });

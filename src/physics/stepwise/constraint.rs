@@ -71,8 +71,7 @@ impl Constraint {
     pub fn new(task: &Task, pair: &Pair, start: &Outcome, movers: &[Mover], substep: f64) -> Option<Self> {
         let pieces = task.pieces(pair, &start.frames);
         // The pair is in the island because it might touch, so every point of it is kept.
-        let features = pieces
-            .outer_features(&|side, place| task.world.distance_to_joined(pair.key, side, &task.state.frames, place));
+        let features = task.world.outer_features(pair.key, &pieces, &task.state.frames);
         let touches: ArrayVec<_, 2> = features.iter().map(|&feature| pieces.touch(feature)).collect();
         let lead = *touches.iter().min_by(|a, b| a.gap.total_cmp(&b.gap))?;
         let remembered = Contact::find(&start.contacts, pair.key);

@@ -7,7 +7,7 @@ use crate::geometry::{Vec3, perp};
 use crate::physics::complementarity::Mode;
 use crate::physics::contact::{ContactPoint, Load};
 use crate::physics::model::{Extent, Outcome, Slip, Task};
-use crate::physics::{Activity, Contact, ContactState, Event, EventKind, Impact, Moment, events};
+use crate::physics::{Activity, Contact, ContactState, Event, EventKind, Impact, events};
 
 fn load(axis: &Axis, duration: f64) -> Load {
     Load { force: axis.guess / duration, mode: if axis.guess == 0.0 { Mode::Open } else { Mode::Held } }
@@ -16,12 +16,7 @@ fn load(axis: &Axis, duration: f64) -> Load {
 impl Sweeper<'_> {
     pub(super) fn report(&self, out: &mut Outcome) {
         let (task, step) = (&self.task, self.task.world.settings.step);
-        let share = match task.extent {
-            Extent::Until(stop) if stop.offset < step => stop.offset / step,
-            Extent::Until(stop) if stop.moment == Moment::After => 1.0,
-            Extent::Whole => 1.0,
-            Extent::Until(_) | Extent::Start => 0.0,
-        };
+        let share = task.extent.share(task.world);
         for (slot, mover) in self.movers[..task.island.moving].iter().enumerate() {
             let start = out.frames[slot];
             let end = start.displaced(mover.displacement, mover.velocity);

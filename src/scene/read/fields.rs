@@ -88,7 +88,7 @@ impl<'a> Fields<'a> {
         let fields = Self { node, path, scope };
         match entries.iter().find(|entry| known.iter().all(|key| key.name != entry.key)) {
             None => Ok(fields),
-            Some(entry) => Err(Problem::new(&entry.label.origin, format!("`{}` is not a known key here", entry.key))
+            Some(entry) => Err(Problem::new(&entry.label, format!("`{}` is not a known key here", entry.key))
                 .about_form()
                 .at_key(fields.path_to(&entry.key))
                 .suggest(&entry.key, known.iter().map(|key| key.name))),

@@ -43,7 +43,7 @@ fn joined(node: &Node, all: &Bodies) -> Result<[Option<usize>; 2], Problem> {
         [first, second] if first == second => Err(Problem::plain("a joint needs two different bodies")),
         both if !both.iter().flatten().any(|&body| all.bodies[body].is_dynamic()) => {
             Err(Problem::plain("neither of these is dynamic, so the joint could do nothing")
-                .fix("remove the joint first"))
+                .fix("remove the joint, or make one of them dynamic"))
         }
         both => Ok(both),
     }
@@ -119,7 +119,7 @@ fn joint(fields: &Fields, all: &Bodies, starts: &[Frame]) -> Result<Joint, Probl
 pub fn warnings(world: &World, names: &Names) -> Vec<String> {
     let mut frames: Vec<Frame> = world.bodies.iter().map(|body| body.start).collect();
     let gaps = |frames: &[Frame]| -> Vec<f64> {
-        world.joints.iter().map(|joint| crate::geometry::Vec3::from(misfit(joint, frames)).norm()).collect()
+        world.listed_joints().iter().map(|joint| crate::geometry::Vec3::from(misfit(joint, frames)).norm()).collect()
     };
     let placed = gaps(&frames);
     if !assemble(world, &mut frames) && placed.iter().all(|&gap| gap <= NOTABLE_GAP) {
@@ -132,15 +132,15 @@ pub fn warnings(world: &World, names: &Names) -> Vec<String> {
     };
     let left = gaps(&frames);
     // Whichever joint was closed last is left closed, though it is as much to blame as those that it pulls open.
-    let strained = (0..left.len()).filter(|&joint| left[joint] > IMPOSSIBLE_GAP * world.joints[joint].size);
+    let strained = (0..left.len()).filter(|&joint| left[joint] > IMPOSSIBLE_GAP * world.listed_joints()[joint].size);
     let strained: std::collections::HashSet<usize> = strained
-        .flat_map(|joint| world.joints[joint].bodies)
+        .flat_map(|joint| world.listed_joints()[joint].bodies)
         .flatten()
         .filter(|&body| world.bodies[body].is_dynamic())
         .collect();
     let impossible = listed(
         (0..left.len())
-            .filter(|&joint| world.joints[joint].bodies.iter().flatten().any(|body| strained.contains(body)))
+            .filter(|&joint| world.listed_joints()[joint].bodies.iter().flatten().any(|body| strained.contains(body)))
             .collect(),
     );
     let open = listed((0..left.len()).filter(|&joint| placed[joint] > NOTABLE_GAP).collect());

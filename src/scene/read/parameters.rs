@@ -37,9 +37,8 @@ impl<'a> Parameters<'a> {
                 );
             };
             for entry in entries {
-                let problem = |cause: String| {
-                    Problem::new(&entry.label.origin, cause).at_key(format!("parameters.{}", entry.key))
-                };
+                let problem =
+                    |cause: String| Problem::new(&entry.label, cause).at_key(format!("parameters.{}", entry.key));
                 if formula::is_reserved(&entry.key) {
                     return Err(problem(format!("`{}` already has a meaning in formulas", entry.key))
                         .fix("choose another name"));

@@ -1,0 +1,68 @@
+//! Pivotlab beside Box2D and Rapier: `cargo run --release --manifest-path benches/Cargo.toml`
+
+mod accuracy;
+mod engines;
+mod layout;
+mod quality;
+mod scenes;
+mod speed;
+
+use clap::Parser;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Scaling,
+    Speed,
+    Sleep,
+    Examples,
+    Accuracy,
+}
+
+#[derive(Parser)]
+struct Options {
+    /// What to measure [default: everything]
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+    /// Only the rows whose names hold this
+    #[arg(long, default_value = "")]
+    only: String,
+    /// The engines take turns this many times, and the median is shown
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Time only Box2D beside Pivotlab
+    #[arg(long)]
+    without_rapier: bool,
+}
+
+impl Options {
+    fn wants(&self, name: &str) -> bool {
+        name.contains(&self.only)
+    }
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn main() {
+    let options = Options::parse();
+    for &part in <Part as clap::ValueEnum>::value_variants()
+        .iter()
+        .filter(|part| options.parts.is_empty() || options.parts.contains(part))
+    {
+        match part {
+            Part::Scaling => speed::scaling(&options),
+            Part::Speed => speed::compare(&options),
+            Part::Sleep => speed::sleep(&options),
+            Part::Examples => speed::examples(&options),
+            Part::Accuracy => accuracy::compare(&options),
+        }
+        println!();
+    }
+}

@@ -1,0 +1,152 @@
+//! Times the engines on the same scenes.
+
+use std::time::Instant;
+
+use crate::engines::{FRAME, Kind};
+use crate::layout::{Layout, Pose};
+use crate::quality::Quality;
+use crate::scenes::{self, SCENES};
+use crate::{Options, median, on_threads};
+
+const FRAMES: u32 = 500;
+
+struct Timed {
+    /// For all of the frames, and for building the world before them.
+    seconds: f64,
+    building: f64,
+    poses: Vec<Pose>,
+}
+
+/// Leaves out the time that `skipped` frames take first.
+fn timed(kind: Kind, layout: &Layout, threads: usize, skipped: u32) -> Timed {
+    on_threads(threads, || {
+        let start = Instant::now();
+        let mut engine = kind.build(layout, FRAME);
+        let building = start.elapsed().as_secs_f64();
+        engine.advance_to(f64::from(skipped) * FRAME);
+        let start = Instant::now();
+        let mut lap = Instant::now();
+        (1..=FRAMES).for_each(|frame| {
+            engine.advance_to(f64::from(skipped + frame) * FRAME);
+            if std::env::var_os("TRACE").is_some() && frame % 50 == 0 && threads == 1 {
+                let t = lap.elapsed().as_secs_f64();
+                let poses: Vec<Pose> = (0..layout.bodies.len()).map(|body| engine.pose(body)).collect();
+                let q = Quality::of(layout, &poses);
+                let mut v: Vec<f64> = poses.iter().map(|p| p.vx.hypot(p.vy)).collect();
+                v.sort_by(f64::total_cmp);
+                eprintln!(
+                    "{} {frame} {:.4} ms ke {:.1e} overlap {:.1} median {:.1e} max {:.1e} rss {:?} {:?}",
+                    kind.name(),
+                    t * 20.0,
+                    q.energy,
+                    q.overlap * 1e3,
+                    v[v.len() / 2],
+                    v[v.len() - 1],
+                    kilobytes("VmRSS:"),
+                    kilobytes("VmHWM:")
+                );
+                lap = Instant::now();
+            }
+        }); //TRACE
+        Timed {
+            seconds: start.elapsed().as_secs_f64(),
+            building,
+            poses: (0..layout.bodies.len()).map(|body| engine.pose(body)).collect(),
+        }
+    })
+}
+
+fn bits(poses: &[Pose]) -> Vec<[u64; 6]> {
+    poses.iter().map(|pose| [pose.x, pose.y, pose.angle, pose.vx, pose.vy, pose.spin].map(f64::to_bits)).collect()
+}
+
+pub fn compare(options: &Options) {
+    println!(
+        "| Scene | Engine | ms per 1/60 s | × Box2D | Building, s | Sink, mm | Overlap, mm | Pins part, mm | Kinetic, J/kg |\n|{}",
+        " --- |".repeat(9)
+    );
+    for scene in SCENES.iter().filter(|scene| options.wants(scene.name)) {
+        let layout = (scene.layout)();
+        let mut entrants = vec![(Kind::Box2d, 1), (Kind::Pivotlab, 1), (Kind::Pivotlab, 2)];
+        entrants.extend([(Kind::Rapier32, 1), (Kind::Rapier64, 1)].into_iter().filter(|_| !options.without_rapier));
+        // A small scene is over too soon to time once.
+        let rounds = options.rounds * if layout.bodies.len() < 1000 { 5 } else { 1 };
+        let rounds: Vec<Vec<Timed>> = (0..rounds)
+            .map(|_| entrants.iter().map(|&(kind, threads)| timed(kind, &layout, threads, 0)).collect())
+            .collect();
+        assert!(bits(&rounds[0][1].poses) == bits(&rounds[0][2].poses), "the thread count changed a result");
+        for (entrant, (kind, threads)) in entrants.iter().enumerate() {
+            let middle = |of: &dyn Fn(&[Timed]) -> f64| median(rounds.iter().map(|round| of(round)));
+            let name = if *threads == 1 {
+                kind.name().to_owned()
+            } else {
+                format!("Two threads: {:.2} × faster", middle(&|round| round[1].seconds / round[2].seconds))
+            };
+            let Quality { sink, overlap, parting, energy } = Quality::of(&layout, &rounds[0][entrant].poses);
+            let [sink, parting] = [(sink, scene.should_stand), (parting, !layout.pins.is_empty())]
+                .map(|(metres, applies)| if applies { format!("{:.2}", 1e3 * metres) } else { String::new() });
+            println!(
+                "| {} | {name} | {:.4} | {:.2} | {:.2} | {sink} | {:.2} | {parting} | {energy:.1e} |",
+                if entrant == 0 { scene.name } else { "" },
+                middle(&|round| 1e3 * round[entrant].seconds / f64::from(FRAMES)),
+                middle(&|round| round[entrant].seconds / round[0].seconds),
+                middle(&|round| round[entrant].building),
+                1e3 * overlap,
+            );
+        }
+    }
+}
+
+fn kilobytes(field: &str) -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.lines().find_map(|line| line.strip_prefix(field)?.trim().strip_suffix(" kB")?.parse().ok())
+}
+
+/// It must come before anything else has used memory.
+pub fn scaling(options: &Options) {
+    let (small, large) = (scenes::discs(1), scenes::discs(10));
+    for kind in [Kind::Pivotlab, Kind::Box2d].into_iter().filter(|kind| options.wants(kind.name())) {
+        let ratios = (0..options.rounds.min(3)).map(|round| {
+            let before = kilobytes("VmRSS:");
+            let seconds = timed(kind, &large, 1, 0).seconds;
+            if let (Some((before, peak)), 0, Kind::Pivotlab) = (before.zip(kilobytes("VmHWM:")), round, kind) {
+                println!(
+                    "Pivotlab's peak memory for 50,000 discs, loading and events included: {:.2} kB each",
+                    (peak - before) / 50_000.0
+                );
+            }
+            seconds / timed(kind, &small, 1, 0).seconds
+        });
+        println!("{}: 50,000 discs take {:.1} × the time of 5,000", kind.name(), median(ratios));
+    }
+}
+
+pub fn sleep(options: &Options) {
+    let apart = Layout::on_floor(
+        11_000.0,
+        (0..5000).map(|index| crate::layout::Body::block(1.0, 1.0, 2.0 * f64::from(index - 2500), 0.5)),
+    );
+    for (name, awake) in [("A pyramid of 5,050", (SCENES[0].layout)()), ("5,000 separate boxes", apart)] {
+        let asleep = Layout { may_sleep: true, ..awake.clone() };
+        let shares = (0..options.rounds.min(3))
+            .map(|_| timed(Kind::Pivotlab, &asleep, 1, 1200).seconds / timed(Kind::Pivotlab, &awake, 1, 0).seconds);
+        println!("{name}, asleep after 20 s: {:.3} % of the cost awake", 100.0 * median(shares));
+    }
+}
+
+pub fn examples(options: &Options) {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenes");
+    let mut speeds = Vec::new();
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let (scene, name) = (pivotlab::Scene::load(&path).unwrap(), path.file_stem().unwrap().display().to_string());
+        let speed = |_| {
+            let start = Instant::now();
+            scene.run().unwrap().advance_to(scene.duration()).unwrap();
+            scene.duration() / start.elapsed().as_secs_f64()
+        };
+        speeds.push((on_threads(1, || median((0..options.rounds).map(speed))), name));
+    }
+    speeds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    println!("The slowest examples, in multiples of real time:");
+    speeds.iter().take(4).for_each(|(speed, name)| println!("  {name}: {speed:.0}"));
+}

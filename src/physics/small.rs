@@ -1,0 +1,229 @@
+//! The islands that are solved one by one: finds them, solves each, and gathers the results.
+
+use super::contact::PairKey;
+use super::island::{Island, Islands};
+use super::model::{Extent, Outcome, Task};
+use super::nearness::{Outlook, Reaches};
+use super::sleep::resting_leeway;
+use super::{Activity, Event, Fault, Inputs, Model, State, World, approximate, exact, heuristic, jam, spring, threads};
+use crate::geometry::{Frame, Vec3};
+
+/// Times that a step is tried again because an impact sent a body toward new neighbours. Each try
+/// reaches at least one body further along a chain.
+const MOST_TRIES: usize = 64;
+/// The islands are shared out among threads in this many parts, once there are some for each.
+const PARTS: usize = 16;
+const LEAST_IN_A_PART: usize = 4;
+
+#[derive(Default)]
+pub struct SmallIslands {
+    workspaces: Vec<exact::Workspace>,
+    islands: Islands,
+    reaches: Reaches,
+    pairs: Vec<PairKey>,
+    /// By body. Only those of the awake and the driven ones are kept up.
+    leeways: Vec<f64>,
+    /// The bodies that have only gravity to feel in this step.
+    falling: Vec<usize>,
+}
+
+pub struct Solved {
+    island: Island,
+    outcome: Option<Result<Outcome, Fault>>,
+}
+
+/// The islands, or what must be done before they can be found.
+pub enum Plan {
+    Wake(Vec<usize>),
+    /// These bodies belong in the crowd.
+    Recruit(Vec<usize>),
+    Done(Vec<Solved>),
+}
+
+impl SmallIslands {
+    /// Islands are drawn round where bodies are expected to go. If one goes further, they are drawn
+    /// again, and those that changed are solved again.
+    pub fn solve(&mut self, world: &World, state: &State, inputs: &Inputs, extent: Extent) -> Result<Plan, Fault> {
+        self.leeways.resize(world.bodies.len(), 0.0);
+        state.awake.iter().chain(&world.driven).for_each(|&body| self.leeways[body] = first_leeway(world, state, body));
+        let (mut solved, whole) = (Vec::new(), if extent == Extent::Start { extent } else { Extent::Whole });
+        for tries in 1.. {
+            let islands = match self.find(world, state, inputs, whole.offset(world)) {
+                Ok(islands) => islands,
+                Err(first) => return Ok(first),
+            };
+            let mut earlier = std::mem::take(&mut solved).into_iter().peekable();
+            solved.extend(islands.into_iter().map(|island| {
+                while earlier.next_if(|old: &Solved| old.island.bodies[0] < island.bodies[0]).is_some() {}
+                earlier.next_if(|old| old.island == island).unwrap_or(Solved { island, outcome: None })
+            }));
+            self.solve_each(world, state, inputs, &mut solved, whole);
+            if extent == Extent::Start || !self.widen_leeways(world, &solved) {
+                break;
+            }
+            if tries == MOST_TRIES {
+                solved
+                    .iter_mut()
+                    .flat_map(|solved| &mut solved.outcome)
+                    .flatten()
+                    .for_each(|outcome| outcome.activity = Activity::Approximate);
+                break;
+            }
+        }
+        // A formula may fail later in the step than a stop, so only now does a fault count.
+        if extent != whole {
+            solved.iter_mut().for_each(|solved| solved.outcome = None);
+            self.solve_each(world, state, inputs, &mut solved, extent);
+        }
+        solved.iter().try_for_each(|solved| solved.check(state))?;
+        Ok(Plan::Done(solved))
+    }
+
+    fn find(&mut self, world: &World, state: &State, inputs: &Inputs, duration: f64) -> Result<Vec<Island>, Plan> {
+        let is_moving = |body: usize| {
+            world.summaries[body].is_driven || (world.summaries[body].is_dynamic && !state.activities[body].is_asleep())
+        };
+        let leeway = |body: usize| if is_moving(body) { self.leeways[body] } else { resting_leeway(world, body) };
+        let outlook = Outlook { world, frames: &state.frames, leeway: &leeway, duration };
+        self.reaches.fill(outlook, state.awake.iter().chain(&world.driven).copied());
+        let near_crowd = state.crowd.reached_by(world, &self.reaches);
+        if !near_crowd.is_empty() {
+            return Err(Plan::Recruit(near_crowd));
+        }
+        self.pairs.clear();
+        self.reaches.pairs_with(&state.dormant.reaches, outlook, &mut self.pairs);
+        let sleepers: Vec<usize> = self
+            .pairs
+            .iter()
+            .flat_map(|key| key.bodies.both())
+            .filter(|&body| state.activities[body].is_asleep())
+            .collect();
+        if !sleepers.is_empty() {
+            return Err(Plan::Wake(sleepers));
+        }
+        self.reaches.pairs_within(outlook, &mut self.pairs);
+        self.pairs.sort_unstable();
+
+        let (is_exact, fall) =
+            (world.settings.model == Model::Exact, 0.5 * world.settings.gravity.norm() * duration * duration);
+        let only_falls = |body: usize| {
+            is_exact
+                && !world.summaries[body].is_pushed
+                && fall <= self.leeways[body]
+                && inputs.grab.is_none_or(|grab| grab.body != body)
+        };
+        let islands = self.islands.find(world, &state.awake, &self.pairs, only_falls, &mut self.falling);
+        let large = islands.iter().filter(|island| is_exact && island.moving > world.settings.exact_limit);
+        let recruits: Vec<usize> = large.flat_map(|island| &island.bodies[..island.moving]).copied().collect();
+        if recruits.is_empty() { Ok(islands) } else { Err(Plan::Recruit(recruits)) }
+    }
+
+    /// Solves those that have no outcome yet.
+    fn solve_each(&mut self, world: &World, state: &State, inputs: &Inputs, all: &mut [Solved], extent: Extent) {
+        let solve = |part: &mut [Solved], workspace: &mut exact::Workspace| {
+            for Solved { island, outcome } in part.iter_mut().filter(|solved| solved.outcome.is_none()) {
+                *outcome = Some(advance(Task { world, state, inputs, island, extent }, workspace));
+            }
+        };
+        let is_many = all.len() >= PARTS * LEAST_IN_A_PART;
+        self.workspaces.resize_with(self.workspaces.len().max(if is_many { PARTS } else { 1 }), Default::default);
+        if is_many {
+            let mut parts: Vec<_> = all.chunks_mut(all.len().div_ceil(PARTS)).zip(&mut self.workspaces).collect();
+            threads::each(&mut parts, true, |_, (part, workspace)| solve(part, workspace));
+        } else {
+            solve(all, &mut self.workspaces[0]);
+        }
+    }
+
+    /// Says whether any body outran its leeway, and gives those more.
+    fn widen_leeways(&mut self, world: &World, solved: &[Solved]) -> bool {
+        let mut has_widened = false;
+        for Solved { island, outcome } in solved {
+            let Some(Ok(outcome)) = outcome else { continue };
+            for (&body, &stray) in island.bodies.iter().zip(&outcome.strays) {
+                // The game models mend small overlaps by themselves.
+                let forgiven = if world.settings.model == Model::Exact { 0.0 } else { 0.1 * world.bodies[body].radius };
+                if stray > self.leeways[body] + forgiven {
+                    (self.leeways[body], has_widened) = (1.5 * stray, true);
+                }
+            }
+        }
+        has_widened
+    }
+
+    pub fn gather(
+        &self,
+        world: &World,
+        state: &mut State,
+        solved: Vec<Solved>,
+        extent: Extent,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Fault> {
+        let (gravity, time, mut has_new_sleepers) = (world.settings.gravity.push(0.0), extent.offset(world), false);
+        for &body in &self.falling {
+            let start = state.frames[body];
+            let sleeps = world.settings.sleep && gravity == Vec3::zeros() && start.velocity == Vec3::zeros();
+            state.frames[body] =
+                start.displaced((start.velocity + gravity * (0.5 * time)) * time, start.velocity + gravity * time);
+            (state.accelerations[body], state.activities[body]) =
+                (gravity, if sleeps { Activity::Asleep } else { Activity::Exact });
+            has_new_sleepers |= sleeps;
+        }
+        state.contacts.clear();
+        for Solved { island, outcome } in solved {
+            let Some(outcome) = outcome.transpose()? else { continue };
+            for (slot, &body) in island.bodies[..island.moving].iter().enumerate() {
+                state.frames[body] = outcome.frames[slot];
+                (state.accelerations[body], state.activities[body]) = (outcome.accelerations[slot], outcome.activity);
+            }
+            has_new_sleepers |= outcome.activity.is_asleep();
+            outcome.slips.into_iter().for_each(|slip| state.count_slip(slip));
+            island.joints.iter().zip(outcome.joints).for_each(|(link, loads)| state.joints[link.joint].loads = loads);
+            state.ledger += outcome.ledger;
+            state.contacts.extend(outcome.contacts);
+            events.extend(outcome.events);
+        }
+        state.contacts.sort_unstable_by_key(|contact| contact.key);
+        if has_new_sleepers {
+            state.refile_sleepers(world);
+        }
+        Ok(())
+    }
+}
+
+impl Solved {
+    fn check(&self, state: &State) -> Result<(), Fault> {
+        let Some(outcome) = &self.outcome else { return Ok(()) };
+        let is_finite = |frame: &Frame| (frame.position.norm_squared() + frame.velocity.norm_squared()).is_finite();
+        let slot = outcome.as_ref().map_err(Fault::clone)?.frames.iter().position(|frame| !is_finite(frame));
+        slot.map_or(Ok(()), |slot| Err(Fault::Overflow { body: self.island.bodies[slot], time: state.time }))
+    }
+}
+
+fn advance(task: Task, workspace: &mut exact::Workspace) -> Result<Outcome, Fault> {
+    match task.world.settings.model {
+        Model::Heuristic => heuristic::advance(task),
+        Model::Spring => spring::advance(task),
+        Model::Exact => {
+            let outcome = exact::advance(task, workspace)?.map_or_else(|| approximate::advance(task), Ok)?;
+            if outcome.activity == Activity::Approximate && task.extent == Extent::Whole {
+                jam::check(&task, &outcome)?;
+            }
+            Ok(outcome)
+        }
+    }
+}
+
+/// How far a body is expected to stray from coasting in one step, generously.
+fn first_leeway(world: &World, state: &State, index: usize) -> f64 {
+    let (body, frame, step) = (&world.bodies[index], &state.frames[index], world.settings.step);
+    if let Some(drive) = &body.drive {
+        let velocities =
+            [0.0, 0.21, 0.57, 1.0].into_iter().filter_map(|share| drive.velocity(state.time + share * step).ok());
+        let stray = |velocity: Vec3| (velocity - frame.velocity).xy().norm() + body.turning_radius * velocity.z.abs();
+        return 1.5 * step * velocities.map(stray).fold(0.0, f64::max);
+    }
+    let acceleration = world.settings.gravity.norm().max(body.fastest_point(state.accelerations[index]));
+    let turn = (1.25 * frame.spin().abs() * step).min(2.0);
+    (0.75 * acceleration * step * step).min(body.radius) + body.turning_radius * turn + resting_leeway(world, index)
+}
