@@ -1,4 +1,4 @@
-//! How good a run's last state is, measured in the same way for every engine.
+//! How good a state is, measured in the same way for every engine.
 
 use crate::layout::{Layout, Pose, Shape};
 
@@ -41,6 +41,16 @@ fn depth(a: (Shape, &Pose), b: (Shape, &Pose)) -> f64 {
 }
 
 impl Quality {
+    /// The worse of two, but with the later one's energy.
+    pub fn then(self, later: Self) -> Self {
+        Self {
+            sink: self.sink.max(later.sink),
+            overlap: self.overlap.max(later.overlap),
+            parting: self.parting.max(later.parting),
+            ..later
+        }
+    }
+
     pub fn of(layout: &Layout, poses: &[Pose]) -> Self {
         let (bodies, mut overlap) = (&layout.bodies, 0.0_f64);
         let side = |body: usize, sign: f64| poses[body].x + sign * reach(bodies[body].shape);

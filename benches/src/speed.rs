@@ -9,12 +9,16 @@ use crate::scenes::{self, SCENES};
 use crate::{Options, median, on_threads};
 
 const FRAMES: u32 = 500;
+const SAMPLES: u32 = 10;
+/// A larger scene is only timed, so that samples do not count as its memory.
+const MOST_SAMPLED: usize = 30_000;
 
 struct Timed {
     /// For all of the frames, and for building the world before them.
     seconds: f64,
     building: f64,
-    poses: Vec<Pose>,
+    /// Taken at even times, with the clock stopped.
+    samples: Vec<Vec<Pose>>,
 }
 
 /// Leaves out the time that `skipped` frames take first.
@@ -24,40 +28,25 @@ fn timed(kind: Kind, layout: &Layout, threads: usize, skipped: u32) -> Timed {
         let mut engine = kind.build(layout, FRAME);
         let building = start.elapsed().as_secs_f64();
         engine.advance_to(f64::from(skipped) * FRAME);
-        let start = Instant::now();
-        let mut lap = Instant::now();
-        (1..=FRAMES).for_each(|frame| {
-            engine.advance_to(f64::from(skipped + frame) * FRAME);
-            if std::env::var_os("TRACE").is_some() && frame % 50 == 0 && threads == 1 {
-                let t = lap.elapsed().as_secs_f64();
-                let poses: Vec<Pose> = (0..layout.bodies.len()).map(|body| engine.pose(body)).collect();
-                let q = Quality::of(layout, &poses);
-                let mut v: Vec<f64> = poses.iter().map(|p| p.vx.hypot(p.vy)).collect();
-                v.sort_by(f64::total_cmp);
-                eprintln!(
-                    "{} {frame} {:.4} ms ke {:.1e} overlap {:.1} median {:.1e} max {:.1e} rss {:?} {:?}",
-                    kind.name(),
-                    t * 20.0,
-                    q.energy,
-                    q.overlap * 1e3,
-                    v[v.len() / 2],
-                    v[v.len() - 1],
-                    kilobytes("VmRSS:"),
-                    kilobytes("VmHWM:")
-                );
-                lap = Instant::now();
+        let (mut seconds, mut samples) = (0.0, Vec::new());
+        for stretch in 0..SAMPLES {
+            let (start, first) = (Instant::now(), skipped + stretch * FRAMES / SAMPLES);
+            (1..=FRAMES / SAMPLES).for_each(|frame| engine.advance_to(f64::from(first + frame) * FRAME));
+            seconds += start.elapsed().as_secs_f64();
+            if layout.bodies.len() < MOST_SAMPLED {
+                samples.push((0..layout.bodies.len()).map(|body| engine.pose(body)).collect());
             }
-        }); //TRACE
-        Timed {
-            seconds: start.elapsed().as_secs_f64(),
-            building,
-            poses: (0..layout.bodies.len()).map(|body| engine.pose(body)).collect(),
         }
+        Timed { seconds, building, samples }
     })
 }
 
-fn bits(poses: &[Pose]) -> Vec<[u64; 6]> {
-    poses.iter().map(|pose| [pose.x, pose.y, pose.angle, pose.vx, pose.vy, pose.spin].map(f64::to_bits)).collect()
+fn bits(run: &Timed) -> Vec<[u64; 6]> {
+    run.samples
+        .iter()
+        .flatten()
+        .map(|pose| [pose.x, pose.y, pose.angle, pose.vx, pose.vy, pose.spin].map(f64::to_bits))
+        .collect()
 }
 
 pub fn compare(options: &Options) {
@@ -74,7 +63,7 @@ pub fn compare(options: &Options) {
         let rounds: Vec<Vec<Timed>> = (0..rounds)
             .map(|_| entrants.iter().map(|&(kind, threads)| timed(kind, &layout, threads, 0)).collect())
             .collect();
-        assert!(bits(&rounds[0][1].poses) == bits(&rounds[0][2].poses), "the thread count changed a result");
+        assert!(bits(&rounds[0][1]) == bits(&rounds[0][2]), "the thread count changed a result");
         for (entrant, (kind, threads)) in entrants.iter().enumerate() {
             let middle = |of: &dyn Fn(&[Timed]) -> f64| median(rounds.iter().map(|round| of(round)));
             let name = if *threads == 1 {
@@ -82,7 +71,12 @@ pub fn compare(options: &Options) {
             } else {
                 format!("Two threads: {:.2} × faster", middle(&|round| round[1].seconds / round[2].seconds))
             };
-            let Quality { sink, overlap, parting, energy } = Quality::of(&layout, &rounds[0][entrant].poses);
+            let Quality { sink, overlap, parting, energy } = rounds[0][entrant]
+                .samples
+                .iter()
+                .map(|poses| Quality::of(&layout, poses))
+                .reduce(Quality::then)
+                .unwrap();
             let [sink, parting] = [(sink, scene.should_stand), (parting, !layout.pins.is_empty())]
                 .map(|(metres, applies)| if applies { format!("{:.2}", 1e3 * metres) } else { String::new() });
             println!(

@@ -2,12 +2,15 @@
 
 use super::joint::Hold;
 use super::model::{Outcome, Task};
-use super::{Contact, Fault};
+use super::{Activity, Contact, Fault};
 
 /// A constraint that gives way at more than this share of the drive's speed is not being met at all.
 const GIVING_WAY: f64 = 0.1;
 /// No impact needs more than this many times the force that would stop the whole island within a step.
 const BEYOND_IMPACTS: f64 = 16.0;
+
+/// A joint that has come apart by this share of its size.
+const TORN: f64 = 0.25;
 
 /// How fast a constraint gives way, and under what force.
 struct Failure {
@@ -16,8 +19,12 @@ struct Failure {
     slots: [usize; 2],
 }
 
-/// For an island that could not be solved to tolerance.
 pub fn check(task: &Task, outcome: &Outcome) -> Result<(), Fault> {
+    if outcome.activity != Activity::Approximate
+        && (task.island.joints.is_empty() || task.driven_slots().next().is_none())
+    {
+        return Ok(());
+    }
     let (island, step) = (task.island, task.world.settings.step);
     let (mut frames, mut drive) = (outcome.frames.clone(), 0.0_f64);
     for slot in task.driven_slots() {
@@ -34,7 +41,13 @@ pub fn check(task: &Task, outcome: &Outcome) -> Result<(), Fault> {
                 _ => continue,
             };
             drive = drive.max(row.drive.abs());
-            failures.push(Failure { speed: failure, force: load.force.abs(), slots: link.slots });
+            // Rows that flatly contradict each other are left with no force at all.
+            let is_torn = row.gap.abs() > TORN * task.world.joints[link.joint].size;
+            failures.push(Failure {
+                speed: failure,
+                force: if is_torn { f64::INFINITY } else { load.force.abs() },
+                slots: link.slots,
+            });
         }
     }
     for (pair, contact) in

@@ -60,10 +60,10 @@ pub struct Energy {
 impl Energy {
     pub fn of(world: &World, frames: &[Frame]) -> Self {
         let mut energy = Self::default();
-        for (body, frame) in world.bodies.iter().zip(frames) {
-            energy.translation += 0.5 * body.mass.x * frame.velocity.xy().norm_squared();
-            energy.rotation += 0.5 * body.mass.z * frame.spin() * frame.spin();
-            energy.potential -= body.mass.x * world.settings.gravity.dot(&frame.position);
+        for (body, frame) in world.summaries.iter().zip(frames) {
+            energy.translation += 0.5 * body.mass * frame.velocity.xy().norm_squared();
+            energy.rotation += 0.5 * body.inertia * frame.spin() * frame.spin();
+            energy.potential -= body.mass * world.settings.gravity.dot(&frame.position);
         }
         energy.elastic = world.joints.iter().map(|joint| joint.stored_energy(joint.frames(frames))).sum();
         energy

@@ -11,9 +11,9 @@ use crate::geometry::{Frame, Vec3};
 /// Times that a step is tried again because an impact sent a body toward new neighbours. Each try
 /// reaches at least one body further along a chain.
 const MOST_TRIES: usize = 64;
-/// The islands are shared out among threads in this many parts, once there are some for each.
+/// The islands are shared out among threads in this many parts, once they have enough pairs among them.
 const PARTS: usize = 16;
-const LEAST_IN_A_PART: usize = 4;
+const LEAST_PAIRS_TO_SHARE: usize = 64;
 
 #[derive(Default)]
 pub struct SmallIslands {
@@ -125,7 +125,7 @@ impl SmallIslands {
                 *outcome = Some(advance(Task { world, state, inputs, island, extent }, workspace));
             }
         };
-        let is_many = all.len() >= PARTS * LEAST_IN_A_PART;
+        let is_many = all.len() > 1 && all.iter().map(|solved| solved.island.pairs.len()).sum::<usize>() >= LEAST_PAIRS_TO_SHARE;
         self.workspaces.resize_with(self.workspaces.len().max(if is_many { PARTS } else { 1 }), Default::default);
         if is_many {
             let mut parts: Vec<_> = all.chunks_mut(all.len().div_ceil(PARTS)).zip(&mut self.workspaces).collect();
@@ -206,7 +206,7 @@ fn advance(task: Task, workspace: &mut exact::Workspace) -> Result<Outcome, Faul
         Model::Spring => spring::advance(task),
         Model::Exact => {
             let outcome = exact::advance(task, workspace)?.map_or_else(|| approximate::advance(task), Ok)?;
-            if outcome.activity == Activity::Approximate && task.extent == Extent::Whole {
+            if task.extent == Extent::Whole {
                 jam::check(&task, &outcome)?;
             }
             Ok(outcome)

@@ -2,6 +2,7 @@
 
 mod awkward;
 mod bounds;
+mod crowds;
 mod curves;
 mod driven;
 mod heaps;

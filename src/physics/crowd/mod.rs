@@ -106,6 +106,14 @@ impl Crowd {
         })
     }
 
+    /// The pairs whose first body is this one.
+    fn led_by(&self, body: usize) -> impl Iterator<Item = &Pair> {
+        let first = |pair: &Pair| pair.key.bodies[0] as usize;
+        self.pairs.iter().flat_map(move |pairs| {
+            pairs[pairs.partition_point(|pair| first(pair) < body)..].iter().take_while(move |pair| first(pair) == body)
+        })
+    }
+
     /// The dynamic bodies among `outsiders` that reach into a member's room.
     pub fn reached_by(&self, world: &World, outsiders: &Reaches) -> Vec<usize> {
         let mut bodies = Vec::new();

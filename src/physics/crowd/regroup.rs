@@ -82,7 +82,8 @@ impl Scratch {
         if has_woken { state.refile_sleepers(world) } else { state.list_awake(world) }
     }
 
-    /// A group is in the crowd if it has a recruit, or has a member and is still large.
+    /// A group is in the crowd if it has a recruit, or has a member and is still large. A small one also stays while its
+    /// bodies touch each other: they overlap a little, which the exact solver would take for a jam.
     fn choose_members(&mut self, world: &World, state: &State, old: &Crowd, recruits: &[usize], layout: &mut Layout) {
         let (count, is_dynamic) = (world.bodies.len(), |body: &usize| world.summaries[*body].is_dynamic);
         self.groups.reset(count, 0..count);
@@ -107,6 +108,12 @@ impl Scratch {
                 && (!recruits.is_empty() || self.sizes[group_of(body)] as usize > world.settings.exact_limit)
         };
         (0..count).filter(stays).chain(recruits.iter().copied()).for_each(|body| is_chosen[group_of(body)] = true);
+        for body in (0..count)
+            .filter(|&body| old.has(body) && !state.activities[body].is_asleep() && self.sizes[group_of(body)] > 1)
+        {
+            is_chosen[group_of(body)] = is_chosen[group_of(body)]
+                || old.led_by(body).any(|pair| pair.state.is_some() && old.has(pair.key().bodies.second));
+        }
         self.members.clear();
         self.members.extend((0..count).filter(|&body| is_chosen[group_of(body)]).map(|body| body as u32));
         layout.members = self.members.len();

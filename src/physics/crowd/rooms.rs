@@ -4,7 +4,7 @@ use crate::geometry::{Bounds, Frame, Placed, Vec2};
 use crate::physics::world::Summary;
 
 /// A room lasts a coasting body from this few to this many steps. Within that, it is about a radius long.
-const STEPS: [f64; 2] = [2.0, 12.0];
+const STEPS: [f64; 2] = [3.0, 12.0];
 /// Its margin on every side, as a share of the body's radius.
 const MARGIN: f64 = 0.12;
 /// A body that may turn further than this, in radians, gets room to turn all the way round.

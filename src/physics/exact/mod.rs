@@ -35,6 +35,8 @@ use line::Line;
 /// Rows that the direct solver may work through for one island in one step.
 const BUDGET: usize = 5_000_000;
 
+/// Beside thousands of bodies, new small heaps form all the time, and no one of them may hold the run up.
+const BUDGET_BESIDE_A_CROWD: usize = 20_000;
 /// What a substep costs in that budget besides its solves: this much, and 4 for each body and pair.
 const SUBSTEP_COST: usize = 200;
 
@@ -222,7 +224,8 @@ impl Solver<'_> {
 
     fn spend(&mut self, work: usize) -> Result<(), Halt> {
         self.work += work;
-        if self.work + self.memory.forces.work + self.memory.impulses.work > BUDGET {
+        let budget = if self.task.state.crowd.is_large() { BUDGET_BESIDE_A_CROWD } else { BUDGET };
+        if self.work + self.memory.forces.work + self.memory.impulses.work > budget {
             Err(Halt::GaveUp)
         } else {
             Ok(())
