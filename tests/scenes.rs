@@ -1,4 +1,4 @@
-//! Every scene file in `scenes/` and `tests/cases/` is a test. To add one, save a file there.
+//! Every scene file in `scenes/`, `tests/cases/` and `tests/format-1/` is a test. To add one, save a file there.
 
 use std::path::Path;
 
@@ -8,8 +8,9 @@ use walkdir::WalkDir;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files =
-        ["scenes", "tests/cases"].into_iter().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name());
+    let files = ["scenes", "tests/cases", "tests/format-1"]
+        .into_iter()
+        .flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name());
     let scenes = files.map(|entry| entry.expect("a readable folder").into_path());
     let trials: Vec<Trial> = scenes
         .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")))

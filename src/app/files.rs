@@ -1,19 +1,22 @@
-//! Opening, saving and exporting, with the questions that go with them. Slow work is done on threads.
+//! Opening, saving and exporting. Slow work is done on threads.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use egui::{Id, Key, Modal, RichText, Ui, ViewportCommand};
+use egui::ViewportCommand;
 
 use super::charts::Chart;
 use super::dialogs::{self, Answer, Kind, Request};
 use super::experiments::Swept;
 use super::export::Runs;
+use super::questions::Question;
+use super::recovery::{Leftover, Recovery, Work};
 use super::status::Notice;
+use super::watch::Watch;
 use super::{App, examples};
 use crate::lab::{self, Baseline, files};
 use crate::picture::{Format, Shot};
-use crate::scene::Error;
+use crate::scene::{Document, Error, Scene};
 
 /// What takes the place of the open scene.
 #[derive(Clone)]
@@ -48,17 +51,12 @@ enum Done {
     Exported(PathBuf, Result<(), Error>),
 }
 
-enum Question {
-    Unsaved(Replacement),
-    Path { purpose: Purpose, text: String },
-    Overwrite(Purpose, PathBuf),
-    Failure(Error),
-}
-
 pub struct Files {
     pub path: Option<PathBuf>,
     dialogs: Kind,
-    question: Option<Question>,
+    pub question: Option<Question>,
+    recovery: Option<Recovery>,
+    watch: Option<Watch>,
     waiting: Option<Receiver<Done>>,
     title: String,
     is_closing: bool,
@@ -66,7 +64,16 @@ pub struct Files {
 
 impl Files {
     pub fn new(dialogs: Kind) -> Self {
-        Self { path: None, dialogs, question: None, waiting: None, title: String::new(), is_closing: false }
+        Self {
+            path: None,
+            dialogs,
+            question: None,
+            recovery: None,
+            watch: None,
+            waiting: None,
+            title: String::new(),
+            is_closing: false,
+        }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -82,12 +89,12 @@ impl Files {
     }
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 impl App {
-    fn scene_name(&self) -> String {
+    pub(super) fn scene_name(&self) -> String {
         file_name(Path::new(self.session.scene().0.document.name()))
     }
 
@@ -119,7 +126,7 @@ impl App {
         }
     }
 
-    fn replace_now(&mut self, replacement: Replacement) {
+    pub(super) fn replace_now(&mut self, replacement: Replacement) {
         match replacement {
             Replacement::Blank => self.show_scene(examples::blank(), None),
             Replacement::Example(index) => self.show_example(&examples::EXAMPLES[index]),
@@ -127,6 +134,7 @@ impl App {
             Replacement::File(path) => self.use_path(Purpose::Open, path),
             Replacement::Nothing => {
                 self.files.is_closing = true;
+                self.keep_draft(None);
                 self.context.send_viewport_cmd(ViewportCommand::Close);
             }
         }
@@ -134,12 +142,15 @@ impl App {
 
     pub(super) fn save(&mut self, then: Option<Replacement>) {
         match self.files.path.clone() {
+            Some(path) if files::load(&path).is_ok_and(|on_disk| on_disk.text() != self.session.saved().text()) => {
+                self.files.question = Some(Question::Overwrite(Purpose::Save(then), path))
+            }
             Some(path) => self.use_path(Purpose::Save(then), path),
             None => self.choose_path(Purpose::Save(then)),
         }
     }
 
-    fn request_for(&self, purpose: &Purpose) -> Request {
+    pub(super) fn request_for(&self, purpose: &Purpose) -> Request {
         let (title, extension) = match purpose {
             Purpose::Open => ("Open a scene", "toml"),
             Purpose::Save(_) => ("Save the scene", "toml"),
@@ -172,7 +183,7 @@ impl App {
     }
 
     /// Gives a chosen path its extension, and asks before replacing a file that no dialog has asked about.
-    fn accept_path(&mut self, purpose: Purpose, chosen: PathBuf, is_confirmed: bool) {
+    pub(super) fn accept_path(&mut self, purpose: Purpose, chosen: PathBuf, is_confirmed: bool) {
         let request = self.request_for(&purpose);
         let path = if request.is_saving && chosen.extension().is_none() {
             chosen.with_extension(request.extension)
@@ -186,7 +197,7 @@ impl App {
         }
     }
 
-    fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+    pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         let scene = self.scene();
         let compared =
             [&self.playback.snapshot].into_iter().chain(self.playback.rivals.iter().map(|rival| &rival.snapshot));
@@ -315,53 +326,69 @@ impl App {
         outcome.unwrap_or_else(|error| self.files.report(error));
     }
 
-    pub(super) fn file_questions(&mut self) {
-        let Some(mut question) = self.files.question.take() else { return };
-        let modal = Modal::new(Id::unique("question")).show(&self.context.clone(), |ui| {
-            ui.set_width(if matches!(question, Question::Path { .. } | Question::Failure(_)) { 480.0 } else { 300.0 });
-            ui.spacing_mut().item_spacing.y = 10.0;
-            let choices: &[&str] = match &mut question {
-                Question::Unsaved(_) => {
-                    ui.heading(format!("Save the changes to {}?", self.scene_name()));
-                    &["Save", "Discard", "Cancel"]
-                }
-                Question::Path { purpose, text } => {
-                    ui.heading(self.request_for(purpose).title);
-                    ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
-                        .accessible_name("Path")
-                        .request_focus();
-                    &["OK", "Cancel"]
-                }
-                Question::Overwrite(_, path) => {
-                    ui.heading(format!("Replace {}?", file_name(path)));
-                    &["Replace", "Cancel"]
-                }
-                Question::Failure(error) => {
-                    ui.heading("That did not work");
-                    ui.add(egui::Label::new(RichText::new(error.to_string()).monospace()).selectable(true).wrap());
-                    &["Close"]
-                }
-            };
-            buttons(ui, choices, matches!(question, Question::Path { .. }))
-        });
-        match (question, modal.inner) {
-            (Question::Unsaved(replacement), Some(0)) => self.save(Some(replacement)),
-            (Question::Unsaved(replacement), Some(1)) => self.replace_now(replacement),
-            (Question::Path { purpose, text }, Some(0)) => self.accept_path(purpose, text.trim().into(), false),
-            (Question::Overwrite(purpose, path), Some(0)) => self.use_path(purpose, path),
-            (question, None) if !modal.should_close() => self.files.question = Some(question),
-            _ => {}
+    /// Keeps the draft of unsaved work up to date, and follows the file on disk.
+    pub(super) fn guard_work(&mut self) {
+        if self.session.is_in_gesture() {
+            return;
+        }
+        self.keep_draft(None);
+        if self.files.watch.as_ref().map(|watch| &watch.path) != self.files.path.as_ref() {
+            self.files.watch =
+                self.files.path.as_ref().map(|path| Watch::new(path, self.session.saved().clone(), &self.context));
+        }
+        match self
+            .files
+            .watch
+            .as_ref()
+            .filter(|_| !self.files.is_asking())
+            .and_then(|watch| watch.changes.try_iter().last())
+        {
+            Some(Ok(theirs)) if theirs.0.document.text() == self.session.saved().text() => {}
+            Some(Ok(theirs)) if self.session.is_modified() => self.files.question = Some(Question::Changed(theirs)),
+            Some(Ok(theirs)) => self.reload(theirs),
+            Some(Err(error)) => {
+                self.notice = Some(Notice::problem(format!(
+                    "Changed on disk, but not reloaded: {}",
+                    error.to_string().lines().next().unwrap_or_default()
+                )))
+            }
+            None => return,
+        }
+        self.context.request_repaint();
+    }
+
+    fn keep_draft(&mut self, replaced: Option<Leftover>) {
+        let work = (self.session.is_modified() && !self.files.is_closing)
+            .then(|| Work { document: self.scene().0.document.clone(), path: self.files.path.clone() });
+        if let Some(error) = self.files.recovery.as_mut().and_then(|recovery| recovery.keep(work, replaced)) {
+            self.notice = Some(Notice::problem(format!("Unsaved work is not being kept: {error}")));
         }
     }
-}
 
-/// The index of the button chosen. Enter chooses the first, unless Tab has led to another.
-pub fn buttons(ui: &mut Ui, choices: &[&str], has_field: bool) -> Option<usize> {
-    let clicks: Vec<bool> =
-        ui.horizontal(|ui| choices.iter().map(|choice| ui.button(*choice).clicked()).collect()).inner;
-    let is_free = has_field || ui.memory(|memory| memory.focused().is_none());
-    clicks
-        .iter()
-        .position(|&is_clicked| is_clicked)
-        .or((is_free && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))).then_some(0))
+    /// It is an edit like any other, so Undo brings back what was open.
+    pub(super) fn reload(&mut self, theirs: Scene) {
+        self.edit("reload", |_| Ok(crate::edit::Edit::selecting(theirs.clone(), Vec::new())));
+        self.session.mark_saved(theirs.0.document.clone());
+        (self.picked, self.notice) =
+            (None, Some(Notice::plain(format!("Reloaded {}, which another program changed.", self.scene_name()))));
+    }
+
+    /// Keeps unsaved work in a folder from now on, and offers any that was left there.
+    pub(super) fn start_recovery(&mut self, folder: PathBuf) {
+        let recovery = self.files.recovery.insert(Recovery::new(folder, &self.context));
+        self.files.question = recovery.leftover().map(Question::Recover);
+    }
+
+    pub(super) fn recover(&mut self, leftover: Leftover) {
+        let Work { document, path } = leftover.work.clone();
+        match document.read() {
+            Ok(scene) => {
+                let on_disk = path.as_deref().and_then(|path| files::load(path).ok());
+                self.show_scene(scene, path);
+                self.session.mark_saved(on_disk.unwrap_or_else(|| Document::new(document.name(), "")));
+                self.keep_draft(Some(leftover));
+            }
+            Err(error) => self.files.report(error),
+        }
+    }
 }

@@ -30,6 +30,7 @@ pub fn open_editor(scene: Option<Scene>, path: Option<&Path>) -> Result<(), Stri
     let viewport = egui::ViewportBuilder::default()
         .with_title("Pivotlab")
         .with_app_id("pivotlab")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
         .with_inner_size([1360.0, 840.0])
         .with_min_inner_size([800.0, 520.0]);
     let options = eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
@@ -43,6 +44,9 @@ pub fn open_editor(scene: Option<Scene>, path: Option<&Path>) -> Result<(), Stri
             }
             None => app.show_example(&examples::EXAMPLES[0]),
         }
+        dirs::data_local_dir()
+            .into_iter()
+            .for_each(|folder| app.start_recovery(folder.join("pivotlab").join("recovery")));
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Pivotlab", options, Box::new(create))

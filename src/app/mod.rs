@@ -28,11 +28,14 @@ mod plot_overlays;
 mod plots;
 mod preferences;
 mod probe_menu;
+mod questions;
+mod recovery;
 mod status;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod timeline;
+mod watch;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
@@ -177,6 +180,7 @@ impl App {
         if self.session.is_in_gesture() && !self.canvas.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
             self.session.commit("edit");
         }
+        self.guard_work();
         if self.playback.end_frame(self.session.scene()) {
             self.picked.take_if(|picked| matches!(picked, Picked::Event(_)));
             self.experiments.verdict.take_if(|_| had_verdict && !is_solving);

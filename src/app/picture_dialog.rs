@@ -53,7 +53,7 @@ impl App {
                 _ => format!("at {} s", significant(self.playback.time(), 4)),
             };
             ui.weak(format!("The canvas as it is, with its overlays, {span}."));
-            super::files::buttons(ui, &["Export…", "Cancel"], false)
+            super::questions::buttons(ui, &["Export…", "Cancel"], false)
         });
         match modal.inner {
             Some(0) => self.choose_path(Purpose::Shot(self.shot(options), options.format)),

@@ -50,6 +50,13 @@ enum Command {
     Solve(solve::Arguments),
     /// Draw a scene as a PNG, an SVG or an animated GIF
     Render(render::Arguments),
+    /// Print the JSON Schema of scene files, for a text editor
+    Schema,
+    /// Print a script that completes these commands in a shell
+    Completions {
+        #[arg(value_enum, ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args, Clone, Default)]
@@ -163,6 +170,12 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(arguments)) => sweep::main(&arguments),
         Some(Command::Solve(arguments)) => solve::main(&arguments),
         Some(Command::Render(arguments)) => render::main(&arguments),
+        Some(Command::Schema) => print(format!("{}\n", crate::scene::json_schema()).as_bytes()),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "pivotlab", &mut script);
+            print(&script)
+        }
         None => edit(arguments.scene.as_deref(), &arguments.settings),
     };
     ExitCode::from(match result {
@@ -173,6 +186,11 @@ pub fn main() -> ExitCode {
             Status::BadInput
         }
     } as u8)
+}
+
+fn print(bytes: &[u8]) -> Result<Status, Failure> {
+    io::stdout().write_all(bytes)?;
+    Ok(Status::Success)
 }
 
 const WITHOUT_A_WINDOW: &str = "To run a scene without a window, use `pivotlab run SCENE`.";

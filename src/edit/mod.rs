@@ -13,6 +13,8 @@ mod picking;
 pub mod placing;
 mod session;
 pub mod snap;
+#[cfg(test)]
+mod tests;
 pub mod tools;
 
 pub use handles::{Handle, draw_handles, handles};

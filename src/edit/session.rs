@@ -57,13 +57,20 @@ impl Session {
         &self.scene
     }
 
+    pub fn saved(&self) -> &Document {
+        &self.saved
+    }
+
     pub fn is_modified(&self) -> bool {
-        self.scene.0.document.text() != self.saved.text()
+        !std::ptr::eq(self.scene.0.document.text(), self.saved.text())
+            && self.scene.0.document.text() != self.saved.text()
     }
 
     /// Notes that `document` is what the file now holds, under its new name.
     pub fn mark_saved(&mut self, document: Document) {
-        if let Ok(renamed) = self.scene.0.document.renamed(document.name()).read() {
+        if self.scene.0.document.name() != document.name()
+            && let Ok(renamed) = self.scene.0.document.renamed(document.name()).read()
+        {
             self.scene = renamed;
         }
         self.saved = document;

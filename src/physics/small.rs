@@ -125,7 +125,8 @@ impl SmallIslands {
                 *outcome = Some(advance(Task { world, state, inputs, island, extent }, workspace));
             }
         };
-        let is_many = all.len() > 1 && all.iter().map(|solved| solved.island.pairs.len()).sum::<usize>() >= LEAST_PAIRS_TO_SHARE;
+        let is_many =
+            all.len() > 1 && all.iter().map(|solved| solved.island.pairs.len()).sum::<usize>() >= LEAST_PAIRS_TO_SHARE;
         self.workspaces.resize_with(self.workspaces.len().max(if is_many { PARTS } else { 1 }), Default::default);
         if is_many {
             let mut parts: Vec<_> = all.chunks_mut(all.len().div_ceil(PARTS)).zip(&mut self.workspaces).collect();

@@ -116,20 +116,48 @@ fn each_form_of_expectation_can_pass_and_fail() {
 }
 
 #[test]
-fn damaged_scenes_never_panic() {
-    let (text, mut random) = (include_str!("../../scenes/corner-pivot.toml"), fastrand::Rng::with_seed(1));
-    let mut refused = 0;
-    for _ in 0..2000 {
-        let mut letters: Vec<char> = text.chars().collect();
-        for _ in 0..random.usize(1..4) {
-            let place = random.usize(..letters.len());
-            letters[place] = random.choice("\"[](),.=-^*e09 \n/é°".chars().collect::<Vec<_>>()).unwrap();
-        }
-        refused += usize::from(
-            Scene::parse(&letters.into_iter().collect::<String>())
-                .and_then(|scene| scene.run()?.advance_to(0.02))
-                .is_err(),
-        );
+fn keywords_take_any_case_and_names_any_script() {
+    let text = "[world]\nmodel = 'Exact'\nfriction_rule = 'MIN'\n[[bodies]]\nname = 'ящик 1.5 箱'\nshape = 'Box'\nsize = ['50cm', '1 m']\nmotion = 'Dynamic'\nmaterial = 'Wood'";
+    let mut run = Scene::parse(text).unwrap().with("bodies.ящик 1.5 箱.position.y", 7).unwrap().run().unwrap();
+    run.advance_to(1.0).unwrap();
+    assert!((run.probe("ящик 1.5 箱.y").unwrap() - (7.0 - 9.81 / 2.0)).abs() < 1e-12);
+}
+
+#[test]
+fn a_long_file_is_read_as_a_short_one_would_be() {
+    let balls: String = (0..2000)
+        .map(|ball| format!("[[bodies]]\nname = 'b{ball}'\nshape = 'sphere'\nradius = 0.1\nposition = [{ball}, 0]\n"))
+        .collect();
+    let run = Scene::parse(&format!("format = 1\n{balls}[world]\ngravity = [0, -2]")).unwrap().run().unwrap();
+    assert!(
+        [0, 499, 500, 1499, 1500, 1999].into_iter().all(|ball| run.probe(&format!("b{ball}.x")) == Ok(ball.into()))
+            && run.probe("b7.ay") == Ok(-2.0)
+    );
+    for ball in [3, 700, 1800] {
+        let error =
+            Scene::parse(&format!("format = 1\n{}", balls.replace(&format!("position = [{ball},"), "place = [0,")))
+                .unwrap_err();
+        assert_eq!(error.line(), Some(5 * ball + 6));
     }
-    assert!((500..1950).contains(&refused), "{refused}");
+    let quoted = Scene::parse(&format!("notes = \"\"\"\n{balls}\"\"\"\n{BALL}")).unwrap();
+    assert!(quoted.run().unwrap().probe("b700.x").is_err());
+}
+
+#[test]
+fn past_each_limit_a_scene_is_refused() {
+    let points = |count: u32| (0..count).map(|point| format!("[{point}, {}],", point * point)).collect::<String>();
+    let shaped = |shape: &str, count: u32| {
+        format!("bodies = [{{ name = 'a', shape = '{shape}', points = [{}] }}]", points(count))
+    };
+    for text in [
+        format!("#{}", " ".repeat(64 << 20)),
+        format!("bodies = [{}]", "{},".repeat(200_001)),
+        shaped("polygon", 1001),
+        shaped("segment", 10_001),
+        format!("parameters.a = '{}1'", "1+".repeat(500)),
+        "world = { duration = 1, step = 1e-9 }".into(),
+    ] {
+        let error = Scene::parse(&text).unwrap_err().to_string();
+        assert!(error.contains("limit"), "{error}");
+    }
 }

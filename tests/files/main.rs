@@ -3,7 +3,10 @@
 mod command_line;
 mod experiments;
 mod format;
+mod fuzz;
 mod measurements;
 mod pictures;
 mod program;
 mod reports;
+mod safety;
+mod schema;

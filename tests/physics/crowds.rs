@@ -40,7 +40,13 @@ fn rain(count: u32) -> Sketch {
 fn a_pile_on_a_slope_holds_by_static_friction_and_slides_by_kinetic() {
     let moved = |slope: f64| {
         let mut sketch = Sketch::new(10.0);
-        sketch.world("sleep = false\nfriction_rule = 'min'").surface(1.0, 1.0, 0.0).plane("floor").angle(slope).surface(0.4, 0.2, 0.0); pyramid(&mut sketch, 20, 0.0, slope);
+        sketch
+            .world("sleep = false\nfriction_rule = 'min'")
+            .surface(1.0, 1.0, 0.0)
+            .plane("floor")
+            .angle(slope)
+            .surface(0.4, 0.2, 0.0);
+        pyramid(&mut sketch, 20, 0.0, slope);
         let run = run_to(&sketch, if slope < 22.0 { 10.0 } else { 2.0 });
         assert_eq!(run.probe("solver.approximate").unwrap(), 210.0);
         let [x, y] = turned([10.5, 1.5], slope);
@@ -61,7 +67,7 @@ fn a_pile_sleeps_with_its_forces_and_wakes_when_struck() {
     let mut run = run_to(&sketch, 3.0);
     let borne: f64 = (0..16).map(|column| run.probe(&format!("b0-0-{column}/floor.normal_force")).unwrap()).sum();
     assert!((borne / (136.0 * G) - 1.0).abs() < 1e-4 && run.probe("b0-15-0.speed").unwrap() == 0.0, "{borne}");
-    run.advance_to(4.2).unwrap(); 
+    run.advance_to(4.2).unwrap();
 
     assert!(run.probe("b0-15-0/shot.impacts").unwrap() > 0.0 && run.probe("b0-15-0.x").unwrap() > 7.501);
     assert_eq!(run.probe("b40-15-0.speed").unwrap(), 0.0);

@@ -60,6 +60,7 @@ impl Desktop {
             .env("DISPLAY", &display)
             .env("HOME", home.path())
             .env("XDG_CONFIG_HOME", home.path())
+            .env("XDG_DATA_HOME", home.path())
             .env_remove("WAYLAND_DISPLAY");
         // A desktop's own portal would put its dialog on the wrong display.
         editor.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent");

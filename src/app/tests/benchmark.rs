@@ -63,3 +63,46 @@ fn benchmark() {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim();
     println!("an hour's run and a pinned copy: scrubbing takes {:.1?}; peak memory {peak}", start.elapsed());
 }
+
+#[test]
+#[ignore = "a benchmark"]
+fn benchmark_of_a_crowd_on_screen() {
+    let body = |index: u32| {
+        let shape = if index.is_multiple_of(2) { "'box', size = [0.4, 0.4]" } else { "'sphere', radius = 0.2" };
+        format!(
+            "{{ name = 'b{index}', shape = {shape}, position = [{}, {}] }},",
+            0.5 * f64::from(index % 100) + 0.01 * f64::from(index % 7),
+            1 + index / 200 + index / 100 % 2 * 26
+        )
+    };
+    let scene = Scene::parse(&format!(
+        "world.duration = 5\nbodies = [{{ name = 'floor', shape = 'plane' }}, {}]",
+        (0..5000).map(body).collect::<String>()
+    ))
+    .unwrap();
+    let context = egui::Context::default();
+    let mut app = crate::app::App::new(&context, Default::default(), crate::app::dialogs::Kind::Typed);
+    app.show_scene(scene, None);
+    for (is_playing, name) in [(true, "playing"), (false, "paused at the start")] {
+        app.playback.pause_at(0.0);
+        app.playback.is_playing = is_playing;
+        let frame = |_| {
+            let input = egui::RawInput {
+                screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, [1360.0, 840.0].into())),
+                ..Default::default()
+            };
+            std::thread::sleep(Duration::from_millis(12));
+            let start = Instant::now();
+            let mut output = context.run_ui(input, |ui| app.ui(ui));
+            output.textures_delta.clear();
+            std::hint::black_box(context.tessellate(output.shapes, 1.0));
+            start.elapsed()
+        };
+        let mut times: Vec<Duration> = (0..280).map(frame).collect();
+        times.sort();
+        println!(
+            "a frame with 5,000 bodies, {name}, tessellation included: median {:.1?}, 95th percentile {:.1?}",
+            times[140], times[266]
+        );
+    }
+}

@@ -167,3 +167,22 @@ Cell::Number(_, Some(mark)) if *style.get_or_insert(mark.decimal) != mark.decima
         if columns.is_empty() { Err(missing("a probe")) } else { Ok(columns) }
     }
 }
+
+#[test]
+fn damaged_tables_never_panic() {
+    let scene = Scene::parse(include_str!("../../../scenes/stop-on-the-mark.toml")).unwrap();
+    let (mut random, mut read) = (fastrand::Rng::with_seed(2), 0);
+    for _ in 0..5000 {
+        let mut bytes = "Run 3;;\r\n\"t\";x (cm);v_{x}\ns;;m/s\n0,5;200,95;1\n1;3,038E2;\n".as_bytes().to_vec();
+        for _ in 0..random.usize(1..5) {
+            let (place, byte) =
+                (random.usize(..bytes.len()), random.choice(*b"\"\t\r\n;,.()[]/_ #-e9\0\xff\xc3").unwrap());
+            if random.bool() { bytes[place] = byte } else { bytes.insert(place, byte) }
+        }
+        let columns =
+            Table::from_bytes("fuzz", &bytes).and_then(|table| table.measured(&scene, &table.guess(&scene), 0.0));
+        read += usize::from(columns.is_ok());
+        assert!(columns.iter().flatten().flat_map(|column| &column.points).all(|point| point.norm().is_finite()));
+    }
+    assert!((200..4500).contains(&read), "{read}");
+}

@@ -1,0 +1,92 @@
+//! The questions that opening and saving can raise.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Id, Key, Modal, RichText, Ui};
+
+use super::App;
+use super::files::{Purpose, Replacement, file_name};
+use super::recovery::Leftover;
+use crate::scene::{Error, Scene};
+
+pub enum Question {
+    Unsaved(Replacement),
+    Path {
+        purpose: Purpose,
+        text: String,
+    },
+    Overwrite(Purpose, PathBuf),
+    Failure(Error),
+    /// The file now holds this, and the open scene has changed too.
+    Changed(Scene),
+    Recover(Leftover),
+}
+
+impl App {
+    pub(super) fn file_questions(&mut self) {
+        let Some(mut question) = self.files.question.take() else { return };
+        let modal = Modal::new(Id::unique("question")).show(&self.context.clone(), |ui| {
+            ui.set_width(if matches!(question, Question::Path { .. } | Question::Failure(_)) { 480.0 } else { 340.0 });
+            ui.spacing_mut().item_spacing.y = 10.0;
+            let choices: &[&str] = match &mut question {
+                Question::Unsaved(_) => {
+                    ui.heading(format!("Save the changes to {}?", self.scene_name()));
+                    &["Save", "Discard", "Cancel"]
+                }
+                Question::Path { purpose, text } => {
+                    ui.heading(self.request_for(purpose).title);
+                    ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY))
+                        .accessible_name("Path")
+                        .request_focus();
+                    &["OK", "Cancel"]
+                }
+                Question::Overwrite(_, path) => {
+                    ui.heading(format!("Replace {}?", file_name(path)));
+                    if self.files.path.as_ref() == Some(path) {
+                        ui.label("It may hold changes that another program has made.");
+                    }
+                    &["Replace", "Cancel"]
+                }
+                Question::Changed(_) => {
+                    ui.heading(format!("Another program has changed {}", self.scene_name()));
+                    ui.label("You have unsaved changes too. If you reload it, Undo brings yours back.");
+                    &["Keep mine", "Reload"]
+                }
+                Question::Recover(leftover) => {
+                    ui.heading(format!("Recover {}?", file_name(Path::new(leftover.work.document.name()))));
+                    ui.label("Pivotlab ended before these changes were saved.");
+                    &["Recover", "Discard", "Ask next time"]
+                }
+                Question::Failure(error) => {
+                    ui.heading("That did not work");
+                    ui.add(egui::Label::new(RichText::new(error.to_string()).monospace()).selectable(true).wrap());
+                    &["Close"]
+                }
+            };
+            buttons(ui, choices, matches!(question, Question::Path { .. }))
+        });
+        match (question, modal.inner) {
+            (Question::Unsaved(replacement), Some(0)) => self.save(Some(replacement)),
+            (Question::Unsaved(replacement), Some(1)) => self.replace_now(replacement),
+            (Question::Path { purpose, text }, Some(0)) => self.accept_path(purpose, text.trim().into(), false),
+            (Question::Overwrite(purpose, path), Some(0)) => self.use_path(purpose, path),
+            (Question::Changed(theirs), Some(0)) => self.session.mark_saved(theirs.0.document.clone()),
+            (Question::Changed(theirs), Some(1)) => self.reload(theirs),
+            (Question::Recover(leftover), Some(0)) => self.recover(leftover),
+            (Question::Recover(leftover), Some(1)) => leftover.delete(),
+            (question, None) if !modal.should_close() => self.files.question = Some(question),
+            _ => {}
+        }
+    }
+}
+
+/// The index of the button chosen. Enter chooses the first, unless Tab has led to another.
+pub fn buttons(ui: &mut Ui, choices: &[&str], has_field: bool) -> Option<usize> {
+    let clicks: Vec<bool> =
+        ui.horizontal(|ui| choices.iter().map(|choice| ui.button(*choice).clicked()).collect()).inner;
+    let is_free = has_field || ui.memory(|memory| memory.focused().is_none());
+    clicks
+        .iter()
+        .position(|&is_clicked| is_clicked)
+        .or((is_free && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))).then_some(0))
+}
