@@ -347,10 +347,8 @@ impl App {
             Some(Ok(theirs)) if self.session.is_modified() => self.files.question = Some(Question::Changed(theirs)),
             Some(Ok(theirs)) => self.reload(theirs),
             Some(Err(error)) => {
-                self.notice = Some(Notice::problem(format!(
-                    "Changed on disk, but not reloaded: {}",
-                    error.to_string().lines().next().unwrap_or_default()
-                )))
+                self.notice =
+                    Some(Notice::problem(format!("Changed on disk, but not reloaded: {}", error.on_one_line())))
             }
             None => return,
         }
@@ -358,8 +356,11 @@ impl App {
     }
 
     fn keep_draft(&mut self, replaced: Option<Leftover>) {
-        let work = (self.session.is_modified() && !self.files.is_closing)
-            .then(|| Work { document: self.scene().0.document.clone(), path: self.files.path.clone() });
+        let work = (self.session.is_modified() && !self.files.is_closing).then(|| Work {
+            document: self.scene().0.document.clone(),
+            path: self.files.path.clone(),
+            base: self.session.saved().clone(),
+        });
         if let Some(error) = self.files.recovery.as_mut().and_then(|recovery| recovery.keep(work, replaced)) {
             self.notice = Some(Notice::problem(format!("Unsaved work is not being kept: {error}")));
         }
@@ -380,12 +381,13 @@ impl App {
     }
 
     pub(super) fn recover(&mut self, leftover: Leftover) {
-        let Work { document, path } = leftover.work.clone();
-        match document.read() {
+        match leftover.document.read() {
             Ok(scene) => {
-                let on_disk = path.as_deref().and_then(|path| files::load(path).ok());
-                self.show_scene(scene, path);
-                self.session.mark_saved(on_disk.unwrap_or_else(|| Document::new(document.name(), "")));
+                // Unless the file is still what the work began from, the watch takes it for another program's change.
+                let on_disk = leftover.path.as_deref().and_then(|path| files::load(path).ok());
+                let base = on_disk.filter(|document| leftover.began_from(document));
+                self.show_scene(scene, leftover.path.clone());
+                self.session.mark_saved(base.unwrap_or_else(|| Document::new(leftover.document.name(), "")));
                 self.keep_draft(Some(leftover));
             }
             Err(error) => self.files.report(error),

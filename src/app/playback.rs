@@ -202,6 +202,7 @@ impl Playback {
         let is_edited = !Arc::ptr_eq(&scene.0, &self.scene.0);
         let is_new_run = is_edited && !scene.0.runs_like(&self.scene.0);
         if is_edited {
+            self.snapshot.is_settled = false;
             let curves = curves_of(scene);
             let has_new_curves = curves != self.curves || !scene.0.rivals().eq(self.scene.0.rivals());
             (self.scene, self.curves) = (scene.clone(), curves);

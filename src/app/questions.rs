@@ -53,7 +53,7 @@ impl App {
                     &["Keep mine", "Reload"]
                 }
                 Question::Recover(leftover) => {
-                    ui.heading(format!("Recover {}?", file_name(Path::new(leftover.work.document.name()))));
+                    ui.heading(format!("Recover {}?", file_name(Path::new(leftover.document.name()))));
                     ui.label("Pivotlab ended before these changes were saved.");
                     &["Recover", "Discard", "Ask next time"]
                 }

@@ -4,6 +4,7 @@
 //! lets go however the editor ends. So a draft whose note can be locked was left behind.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -22,11 +23,15 @@ const DRAFT: &str = "toml";
 pub struct Work {
     pub document: Document,
     pub path: Option<PathBuf>,
+    /// What the file held when the work began.
+    pub base: Document,
 }
 
 /// Work that another editor left. While this is held, no other is offered it.
 pub struct Leftover {
-    pub work: Work,
+    pub document: Document,
+    pub path: Option<PathBuf>,
+    base: String,
     draft: PathBuf,
     _lock: File,
 }
@@ -50,10 +55,14 @@ impl Leftover {
             (File::options().read(true).write(true).open(note).ok()?, note.with_extension(DRAFT), String::new());
         lock.try_lock().ok()?;
         lock.read_to_string(&mut text).ok()?;
-        let (name, path) = text.split_once('\n').unwrap_or(("untitled.toml", ""));
-        let work =
-            Work { document: files::load(&draft).ok()?.renamed(name), path: (!path.is_empty()).then(|| path.into()) };
-        Some(Self { work, draft, _lock: lock })
+        let mut lines = text.splitn(3, '\n');
+        let (base, name) = (lines.next().unwrap_or_default().to_owned(), lines.next().unwrap_or("untitled.toml"));
+        let path = lines.next().filter(|path| !path.is_empty()).map(PathBuf::from);
+        Some(Self { document: files::load(&draft).ok()?.renamed(name), path, base, draft, _lock: lock })
+    }
+
+    pub fn began_from(&self, document: &Document) -> bool {
+        fingerprint(document) == self.base
     }
 
     pub fn delete(self) {
@@ -62,6 +71,11 @@ impl Leftover {
         drop(self);
         let _ = fs::remove_file(note);
     }
+}
+
+/// If another build gives another, the user is only asked once too often.
+fn fingerprint(document: &Document) -> String {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(document.text()).to_string()
 }
 
 fn write(folder: &Path, note: &mut Option<tempfile::NamedTempFile>, work: &Work) -> std::io::Result<()> {
@@ -81,7 +95,7 @@ fn write(folder: &Path, note: &mut Option<tempfile::NamedTempFile>, work: &Work)
     let path = work.path.as_deref().and_then(|path| std::path::absolute(path).ok()).unwrap_or_default();
     note.as_file().set_len(0)?;
     note.rewind()?;
-    write!(note, "{}\n{}", work.document.name(), path.to_str().unwrap_or_default())?;
+    write!(note, "{}\n{}\n{}", fingerprint(&work.base), work.document.name(), path.to_str().unwrap_or_default())?;
     let mut draft = files::Replacement::begin(&note.path().with_extension(DRAFT))?;
     draft.write_all(&work.document.to_bytes())?;
     draft.finish()

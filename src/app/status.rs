@@ -51,9 +51,7 @@ impl App {
         let warnings = self.session.scene().warnings();
         let message = match (&self.notice, &snapshot.recording.fault) {
             (Some(notice), _) => tinted(notice.text.clone(), notice.is_problem),
-            (_, Some(fault)) => {
-                tinted(format!("The run stops: {}", fault.to_string().lines().next().unwrap_or_default()), true)
-            }
+            (_, Some(fault)) => tinted(format!("The run stops: {}", fault.on_one_line()), true),
             _ if self.tool == Tool::Select && !self.canvas.is_dragging() && !warnings.is_empty() => {
                 tinted(format!("Note: {}.", warnings[0]), true)
             }

@@ -81,7 +81,6 @@ impl Piece {
     }
 
     #[inline]
-
     pub fn is_endless(&self) -> bool {
         self.points.is_empty()
     }

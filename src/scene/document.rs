@@ -96,12 +96,25 @@ fn syntax_problem(text: &str, error: &toml_edit::TomlError) -> Problem {
     if line.starts_with("```") {
         return problem.fix("remove the ``` lines round the scene");
     }
+    if let Some(heading) = line.trim().strip_prefix('[').filter(|_| error.message().contains("duplicate")) {
+        let name = heading.trim_start_matches('[').split(']').next().unwrap_or_default().trim();
+        let is_list =
+            [keys::BODIES, keys::FORCES, keys::JOINTS, keys::EXPECT, keys::PAIRS, keys::PLOTS, keys::VARY, keys::MARKS]
+                .contains(&name);
+        return problem.fix(if is_list {
+            format!("head every one with double brackets: [[{name}]]")
+        } else {
+            format!("put all the keys of [{name}] under one heading")
+        });
+    }
     let Some((key, value)) = line.split_once('=') else { return problem };
     problem = problem.at_key(key.trim().chars().take(60).collect::<String>());
     let value = value.split(" #").next().unwrap_or_default().trim();
     let is_decimal_comma = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
     if value.contains(['“', '”', '‘', '’', '„', '«', '»']) {
         problem.fix("replace the curly quotes with straight ones: \"")
+    } else if value.contains(['−', '–']) && !value.contains(['"', '\'']) {
+        problem.fix(format!("use a plain minus sign: {}", value.replace(['−', '–'], "-")))
     } else if error.message().contains("duplicate") {
         problem.fix("give each key once in a table")
     } else if !value.starts_with('[') && value.as_bytes().windows(3).any(is_decimal_comma) {

@@ -22,12 +22,16 @@ pub struct Encoding {
 impl Encoding {
     /// The text, with plain line feeds.
     pub fn decode(bytes: &[u8]) -> Result<(String, Self), Problem> {
+        let unreadable = |cause: String| Problem::plain(cause).fix("save the file as UTF-8");
         let form = match bytes {
+            [0xff, 0xfe, 0, 0, ..] | [1..=0x7f, 0, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=0x7f, ..] => {
+                return Err(unreadable("the file is UTF-32 text".into()));
+            }
             [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Form::Utf16LittleEndian,
             [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Form::Utf16BigEndian,
             _ => Form::Utf8,
         };
-        let unreadable = |cause: String| Problem::plain(cause).fix("save the file as UTF-8");
+
         let text = match (form, bytes.as_chunks::<2>()) {
             (Form::Utf8, _) => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
                 let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();

@@ -57,16 +57,9 @@ impl Problem {
     /// Suggests the likeliest of the `known` words, or else lists them if they are few.
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let wrong: String = wrong.to_lowercase().chars().take(100).collect();
-        let likeness = |word: &str| {
-            let word = word.to_lowercase();
-            let is_part = wrong.len() >= 4 && word.len() >= 4 && (word.contains(&wrong) || wrong.contains(&word));
-            strsim::normalized_damerau_levenshtein(&wrong, &word).max(if is_part { 0.6 } else { 0.0 })
-        };
-        let ranked = known.iter().rev().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0));
-        match ranked {
-            Some((likeness, word)) if likeness >= 0.5 => self.fix(format!("did you mean `{word}`?")),
-            Some(_) if known.len() <= 30 => self.fix(format!("use one of: {}", known.join(", "))),
+        match likeliest(wrong, &known) {
+            Some(word) => self.fix(format!("did you mean `{word}`?")),
+            None if (1..=30).contains(&known.len()) => self.fix(format!("use one of: {}", known.join(", "))),
             _ => self,
         }
     }
@@ -91,6 +84,44 @@ impl Problem {
     pub fn in_file(self, file: &str) -> Error {
         Error(Box::new(Details { file: file.to_owned(), place: None, problem: self }))
     }
+}
+
+/// Other programs' words for ours.
+const SYNONYMS: [[&str; 2]; 16] = [
+    ["circle", "sphere"],
+    ["ball", "sphere"],
+    ["disc", "sphere"],
+    ["rectangle", "box"],
+    ["square", "box"],
+    ["line", "segment"],
+    ["static", "fixed"],
+    ["kinematic", "driven"],
+    ["hinge", "pin"],
+    ["revolute", "pin"],
+    ["prismatic", "slider"],
+    ["elasticity", "restitution"],
+    ["bounciness", "restitution"],
+    ["rotation", "angle"],
+    ["angular_velocity", "spin"],
+    ["colour", "color"],
+];
+
+fn likeliest<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
+    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
+    let likeness = |word: &str| {
+        let word = word.to_lowercase();
+        let is_part = wrong.len() >= 4 && word.len() >= 4 && (word.contains(&wrong) || wrong.contains(&word));
+        let least = if SYNONYMS.contains(&[&wrong, &word]) {
+            0.9
+        } else if is_part {
+            0.6
+        } else {
+            0.0
+        };
+        strsim::normalized_damerau_levenshtein(&wrong, &word).max(least)
+    };
+    let ranked = known.iter().rev().map(|&word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.filter(|&(likeness, _)| likeness >= 0.5).map(|(_, word)| word)
 }
 
 impl Place {
@@ -126,6 +157,13 @@ impl Error {
         let Problem { cause, fix, .. } = &self.0.problem;
         fix.as_ref().map_or_else(|| cause.clone(), |fix| format!("{cause}; {fix}"))
     }
+
+    /// All but the excerpt, for a status bar.
+    #[cfg(feature = "gui")]
+    pub(crate) fn on_one_line(&self) -> String {
+        let first = self.to_string().lines().next().unwrap_or_default().to_owned();
+        self.0.problem.fix.iter().fold(first, |first, fix| format!("{first}; {fix}"))
+    }
 }
 
 impl fmt::Display for Error {
@@ -142,7 +180,7 @@ impl fmt::Display for Error {
         }
         write!(out, ": {}", problem.cause)?;
         if let Some(Place { line, column, excerpt }) = place.as_ref().filter(|place| place.column <= 160) {
-            write!(out, "\n{line:>5} | {excerpt}\n      | {:>column$}", "^")?;
+            write!(out, "\n{line:>7} | {excerpt}\n        | {:>column$}", "^")?;
         }
         problem.fix.as_ref().map_or(Ok(()), |fix| write!(out, "\n  fix: {fix}"))
     }

@@ -56,6 +56,10 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
         ("mass\u{a0}= 1", "no-break space"),
         ("angle = '-3*pi/4'", "-3*pi/4 rad"),
         ("mass = nan", "NaN"),
+        ("spin = '-theta'", "is an angle, but this is a spin"),
+        ("spin = −2", "plain minus sign: -2"),
+        ("duration = 3", "under [world]"),
+        ("motion = 'static'", "did you mean `fixed`?"),
         ("mass = -1", "more than zero"),
         ("mass = 'sin(theta)'", "`sind`"),
         ("mass = 't'", "cannot change with time"),
@@ -70,6 +74,8 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
     }
     for (text, said) in [
         ("", "empty"),
+        ("[bodies]\nshape = 'box'\n[bodies]", "[[bodies]]"),
+        ("bodies = [{ shape = 'circle' }]", "did you mean `sphere`?"),
         (&format!("parameters.a = 30\n{BALL}angle = 'a'\nmass = '2 + sin(a)'"), "`sind`"),
         ("format = 2\nwarp = 9", "newer"),
         ("parameters = { a = 'b', b = 'a' }", "circle"),
@@ -81,6 +87,14 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
         let error = Scene::parse(text).unwrap_err().to_string();
         assert!(error.contains(said), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_misspelt_material_heading_gets_a_warning() {
+    let warnings = |keys: &str| {
+        Scene::parse(&format!("materials.defualt.restitution = 1\n{BALL}{keys}")).unwrap().warnings().join("")
+    };
+    assert!(warnings("").contains("did you mean `default`?") && warnings("material = 'defualt'").is_empty());
 }
 
 #[test]

@@ -118,8 +118,15 @@ fn unsaved_work_is_offered_after_a_crash_and_only_then() {
     launch().click("Ask next time");
     assert_eq!(launch().click("Recover").text(), work);
     launch().click("Recover").control(Key::S);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), work);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), work);
     assert!(!launch().sees("Recover"));
+
+    launch().open(&path).key(Key::S).key(Key::Enter);
+    std::fs::write(&path, "title = 'changed meanwhile'").unwrap();
+    let mut user = launch();
+    wait_until(user.click("Recover"), |user| user.sees("Another program has changed"));
+    assert_eq!(user.click("Reload").scene().title(), "changed meanwhile");
+    drop(user);
 
     launch().key(Key::B).key(Key::Enter).control(Key::Q).click("Discard");
     assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);

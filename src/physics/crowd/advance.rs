@@ -14,8 +14,8 @@ use crate::physics::{Activity, Event, Fault, Inputs, State, World, threads};
 
 /// A crowd of no more bodies than this can afford more substeps, and fresh contact points in every step.
 const SMALL: usize = 128;
-const SUBSTEPS: usize = 4;
-const SUBSTEPS_IF_SMALL: usize = 16;
+/// The fewest and the most. They fall from one to the other as a crowd grows to twice the small size.
+const SUBSTEPS: [usize; 2] = [4, 16];
 /// Contact points are found afresh once their bodies have moved by this share of their size.
 const FRESHNESS: f32 = 0.01;
 /// A pair is swept if its gap could close within the step, give or take this share of its size.
@@ -23,8 +23,13 @@ const CAUTION: f32 = 0.02;
 /// Sweeps that find the forces a run starts with, so that a pile need not sink to find them: this many
 /// for each body across it, but no more than the other.
 const STARTING_SWEEPS: [f64; 2] = [16.0, 1500.0];
+/// A group may be one tower or chain. It gets enough for that, while sweeps times members stay below this.
+const STARTING_WORK: f64 = 5e5;
 /// A body is still while none of its points is faster than this, in m/s.
 const STILL: f32 = 1e-5;
+
+/// A bounce may cause another within its substep, in chains this long.
+const BOUNCE_ROUNDS: usize = 8;
 
 /// Swaying is slower than this, in m/s, and gentler than this share of gravity. This share of it is damped.
 const SLOW: f32 = 0.02;
@@ -36,6 +41,23 @@ const CALMING: f32 = 0.5;
 pub struct Bench {
     packs: Packs,
     report: Report,
+    /// The pairs that bear nothing, are near, and have restitution.
+    bouncy: Vec<usize>,
+}
+
+impl Bench {
+    fn sweep(&mut self, setting: &Setting, pairs: &mut [Pair], movers: &mut Stretch, timing: Timing) {
+        for _ in 0..BOUNCE_ROUNDS {
+            let bounces = self
+                .bouncy
+                .iter()
+                .filter(|&&pair| self.report.bounce(setting, &mut pairs[pair], &mut self.packs, movers));
+            if bounces.count() == 0 {
+                break;
+            }
+        }
+        self.packs.sweep(movers.velocities, timing);
+    }
 }
 
 /// A tile, or the seam with the driven bodies.
@@ -87,7 +109,9 @@ impl Share<'_> {
 
         let (packs, freshness) = (&mut self.bench.packs, if setting.layout.members <= SMALL { 0.0 } else { FRESHNESS });
         packs.clear(if self.is_seam { setting.layout.bodies.len() } else { bodies.len() });
-        for pair in self.pairs.iter_mut() {
+        self.bench.report.clear();
+        self.bench.bouncy.clear();
+        for (index, pair) in self.pairs.iter_mut().enumerate() {
             let (gaps, bodies) =
                 (pair.gaps(world, frames, freshness), [pair.key.bodies[0] as usize, pair.key.bodies[1] as usize]);
             let (gap, summaries) = (gaps[0].min(gaps[1]), [&world.summaries[bodies[0]], &world.summaries[bodies[1]]]);
@@ -105,6 +129,9 @@ impl Share<'_> {
             };
             if is_near {
                 packs.add(pair, gaps, summaries, timing.substep);
+                if pair.is_bouncy && !pair.is_loaded() && !timing.is_imagined {
+                    self.bench.bouncy.push(index);
+                }
             } else {
                 pair.seat = NONE;
             }
@@ -118,9 +145,8 @@ impl Share<'_> {
 impl Pair {
     /// At the start an impact is still to come, and until then its point bears nothing.
     fn is_resting(&self, frames: &[Frame]) -> bool {
-        let [a, b] = self.key.bodies.map(|body| narrowed(frames[body as usize].velocity));
-        let parting = (a[0] - b[0]) * self.normal[0] + (a[1] - b[1]) * self.normal[1];
-        self.levers.supports.iter().any(|lever| Self::is_noise(parting + lever[0] * a[2] + lever[1] * b[2]))
+        let motions = self.key.bodies.map(|body| narrowed(frames[body as usize].velocity));
+        (0..2).any(|point| Self::is_noise(self.parting(point, motions)))
     }
 }
 
@@ -179,7 +205,7 @@ impl Workspace {
         } else {
             std::mem::take(&mut state.crowd.pairs)
         };
-        let substeps = if layout.members <= SMALL { SUBSTEPS_IF_SMALL } else { SUBSTEPS };
+        let substeps = (SUBSTEPS[1] * SMALL * SMALL).div_ceil(layout.members.pow(2)).clamp(SUBSTEPS[0], SUBSTEPS[1]);
         let (step, substep) = (world.settings.step, world.settings.step / substeps as f64);
         let fall = (world.settings.gravity.norm() * step * step) as f32;
         let setting = Setting {
@@ -254,8 +280,10 @@ impl Workspace {
             movers.travels.fill(Motion::default());
         }
 
+        let group = layout.largest_group as f64;
+        let for_a_tower = (STARTING_SWEEPS[0] * group).min(STARTING_WORK / layout.members as f64);
         let starting_sweeps =
-            (STARTING_SWEEPS[0] * (layout.largest_group as f64).sqrt()).clamp(200.0, STARTING_SWEEPS[1]) as usize;
+            (STARTING_SWEEPS[0] * group.sqrt()).clamp(200.0, STARTING_SWEEPS[1]).max(for_a_tower) as usize;
         for index in 0..if timing.is_imagined { starting_sweeps } else { substeps } {
             let offset = if timing.is_imagined { 0.0 } else { (index + 1) as f64 * substep };
             for (slot, drive) in world
@@ -277,10 +305,10 @@ impl Workspace {
                 }
                 share.movers.begin_substep();
                 if !share.is_seam {
-                    share.bench.packs.sweep(share.movers.velocities, timing);
+                    share.bench.sweep(setting, share.pairs, &mut share.movers, timing);
                 }
             });
-            parts.benches[layout.tiles].packs.sweep(parts.movers.velocities, timing);
+            parts.benches[layout.tiles].sweep(setting, &mut parts.pairs[layout.tiles], &mut parts.movers, timing);
             self.joints.sweep(world, state, &mut parts.movers, substep, (offset - 0.5 * substep).max(0.0))?;
         }
 

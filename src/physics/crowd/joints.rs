@@ -64,8 +64,8 @@ impl Ends {
     /// A joint's impulses are no part of the contacts' guess.
     #[inline]
     fn push(&self, movers: &mut Stretch, impulses: [[f32; 3]; 2]) {
-        for side in 0..2 {
-            let [x, y, turn] = [0, 1, 2].map(|part| impulses[side][part] * self.inverse_masses[side][part]);
+        for (side, impulse) in impulses.iter().enumerate() {
+            let [x, y, turn] = [0, 1, 2].map(|part| impulse[part] * self.inverse_masses[side][part]);
             for motion in [&mut movers.velocities[self.slots[side]], &mut movers.unloaded[self.slots[side]]] {
                 *motion = [motion[0] + x, motion[1] + y, motion[2] + turn, 0.0];
             }

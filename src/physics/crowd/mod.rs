@@ -8,6 +8,7 @@
 //! each of a few substeps. Speeds and impulses are in single precision, and places in double.
 
 mod advance;
+mod blow;
 mod joints;
 mod lanes;
 mod movers;

@@ -89,10 +89,10 @@ impl Packs {
         if lane == 0 {
             pack.clear();
         }
-        for side in 0..2 {
+        for (side, body) in bodies.iter().enumerate() {
             pack.slots[side][lane] = pair.slots[side];
-            pack.inverse_masses[side][lane] = bodies[side].inverse_mass;
-            pack.inverse_inertias[side][lane] = bodies[side].inverse_inertia;
+            pack.inverse_masses[side][lane] = body.inverse_mass;
+            pack.inverse_inertias[side][lane] = body.inverse_inertia;
             pack.normal[side][lane] = pair.normal[side];
             pack.friction.levers[side][lane] = pair.levers.friction[side];
         }
@@ -117,6 +117,11 @@ impl Packs {
     pub fn at(&self, seat: u32) -> (&Pack, usize) {
         let place = (seat & ((1 << SEAT_BITS) - 1)) as usize;
         (&self.colours[(seat >> SEAT_BITS) as usize].packs[place / WIDTH], place % WIDTH)
+    }
+
+    pub fn at_mut(&mut self, seat: u32) -> (&mut Pack, usize) {
+        let place = (seat & ((1 << SEAT_BITS) - 1)) as usize;
+        (&mut self.colours[(seat >> SEAT_BITS) as usize].packs[place / WIDTH], place % WIDTH)
     }
 
     /// Each colour's packs.

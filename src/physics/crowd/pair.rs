@@ -3,6 +3,7 @@
 //! Their points are found afresh only once the bodies have moved enough. Until then each gap follows linearly.
 
 use super::NONE;
+use super::lanes::Motion;
 use crate::geometry::{Feature, Frame, Vec2, box_on_box, cross, perp};
 use crate::physics::complementarity::Mode;
 use crate::physics::contact::{ContactPoint, Load, PairKey};
@@ -232,6 +233,13 @@ impl Pair {
     pub fn arm(&self, point: usize) -> Vec2 {
         let normal = Vec2::from(self.normal.map(f64::from));
         normal * f64::from(self.levers.friction[0]) - perp(normal) * f64::from(self.levers.supports[point][0])
+    }
+
+    /// How fast a point opens, given both bodies' motions.
+    #[inline]
+    pub fn parting(&self, point: usize, [a, b]: [Motion; 2]) -> f32 {
+        let levers = self.levers.supports[point];
+        (a[0] - b[0]) * self.normal[0] + (a[1] - b[1]) * self.normal[1] + levers[0] * a[2] + levers[1] * b[2]
     }
 
     /// Whether a slip this fast is only the sweeps' error.

@@ -2,16 +2,18 @@
 //!
 //! A pile trembles at the level of the sweeps' error, so only clear changes of state count.
 
+use super::blow::Blow;
 use super::lanes::Motion;
 use super::movers::{Stretch, widened};
 use super::pack::{Pack, Packs};
 use super::pair::{ABSENT, Pair};
 use super::sweep::Timing;
 use super::{Layout, NONE};
-use crate::geometry::{Frame, Vec2, Vec3, perp};
+use crate::geometry::{Frame, Vec2, perp};
 use crate::physics::ledger::Ledger;
 use crate::physics::model::Slip;
-use crate::physics::{Coefficients, ContactState, Event, EventKind, Impact, State, World};
+use crate::physics::stepwise::NOISE;
+use crate::physics::{ContactState, Event, EventKind, Impact, State, World};
 
 /// A slower approach, slip or turn than this, in m/s, makes no event.
 const NOTABLE: f32 = 0.05;
@@ -43,131 +45,40 @@ pub struct Report {
     slips: Vec<Slip>,
 }
 
-/// One direction of a pair, in double precision.
-struct Line {
-    slots: [usize; 2],
-    jacobian: [Vec3; 2],
-    inverse_masses: [Vec3; 2],
-}
-
-impl Line {
-    fn new(world: &World, pair: &Pair, direction: Vec2, levers: [f32; 2]) -> Self {
-        let bodies = pair.key.bodies.map(|body| &world.summaries[body as usize]);
-        Self {
-            slots: pair.slots.map(|slot| slot as usize),
-            jacobian: [direction.push(levers[0].into()), (-direction).push(levers[1].into())],
-            inverse_masses: bodies
-                .map(|body| widened([body.inverse_mass, body.inverse_mass, body.inverse_inertia, 0.0])),
-        }
-    }
-
-    fn speed(&self, velocities: &[Motion]) -> f64 {
-        (0..2).map(|side| self.jacobian[side].dot(&widened(velocities[self.slots[side]]))).sum()
-    }
-
-    /// The part of the speed that no impulse can change.
-    fn driven_speed(&self, velocities: &[Motion]) -> f64 {
-        (0..2)
-            .filter(|&side| self.inverse_masses[side].x == 0.0)
-            .map(|side| self.jacobian[side].dot(&widened(velocities[self.slots[side]])))
-            .sum()
-    }
-
-    fn mass(&self) -> f64 {
-        (0..2)
-            .map(|side| self.jacobian[side].component_mul(&self.inverse_masses[side]).dot(&self.jacobian[side]))
-            .sum::<f64>()
-            .recip()
-    }
-
-    fn strike(&self, impulse: f64, velocities: &mut [Motion]) {
-        for (side, &slot) in self.slots.iter().enumerate() {
-            velocities[slot] = super::movers::narrowed(
-                widened(velocities[slot]) + self.jacobian[side].component_mul(&self.inverse_masses[side]) * impulse,
-            );
-        }
-    }
-}
-
-/// A pair's two points and its friction, with their impulses in the step.
-struct Blow {
-    lines: [Line; 3],
-    totals: [f64; 3],
-}
-
-impl Blow {
-    fn new(world: &World, pair: &Pair, pack: &Pack, lane: usize) -> Self {
-        let (normal, [first, second]) = (Vec2::from(pair.normal.map(f64::from)), pair.levers.supports);
-        Self {
-            lines: [(normal, first), (normal, second), (perp(normal), pair.levers.friction)]
-                .map(|(direction, levers)| Line::new(world, pair, direction, levers)),
-            totals: [&pack.supports[0], &pack.supports[1], &pack.friction].map(|row| row.total[lane].into()),
-        }
-    }
-
-    /// Pushes each point on until it parts at its `speeds`, with at most its `limits`. Returns the energy that this adds.
-    fn push_apart(&mut self, speeds: [f64; 2], limits: [f64; 2], velocities: &mut [Motion]) -> f64 {
-        let (mut impulses, mut gain) = ([0.0; 2], 0.0);
-        for point in (0..2)
-            .cycle()
-            .take(if limits[0] > 0.0 && limits[1] > 0.0 { 10 } else { 2 })
-            .filter(|&point| limits[point] > 0.0)
-        {
-            let (line, before) = (&self.lines[point], self.lines[point].speed(velocities));
-            let change =
-                ((speeds[point] - before) * line.mass()).min(limits[point] - impulses[point]).max(-impulses[point]);
-            line.strike(change, velocities);
-            (impulses[point], gain) =
-                (impulses[point] + change, gain + 0.5 * change * (before + line.speed(velocities)));
-        }
-        (0..2).for_each(|point| self.totals[point] += impulses[point]);
-        gain
-    }
-
-    /// Elasticity, then the surface's kick and its slip retention. Returns the work of the kick.
-    fn rebound(
-        &mut self,
-        coefficients: Coefficients,
-        approaches: [f64; 2],
-        belt: f64,
-        velocities: &mut [Motion],
-    ) -> f64 {
-        let Coefficients { restitution, kick, slip_retention, .. } = coefficients;
-        // Poisson's limit keeps it from adding energy. A point that has only just landed has not yet been stopped.
-        let limits = [0, 1].map(|point| {
-            let (stopping, total) = (approaches[point] * self.lines[point].mass(), self.totals[point]);
-            if approaches[point] > 0.0 {
-                (restitution * total).max((1.0 + restitution) * stopping - total)
-            } else {
-                0.0
-            }
-        });
-        self.push_apart(approaches.map(|approach| restitution * approach), limits, velocities);
-        let work = self.push_apart(
-            [kick; 2],
-            approaches.map(|approach| if approach > 0.0 && kick > 0.0 { f64::INFINITY } else { 0.0 }),
-            velocities,
-        );
-        let impulse = (slip_retention - 1.0) * (self.lines[2].speed(velocities) + belt) * self.lines[2].mass();
-        self.lines[2].strike(impulse, velocities);
-        self.totals[2] += impulse;
-        work
-    }
-
-    /// What belts and driven bodies put in.
-    fn work(&self, belt: f64, velocities: &[Motion]) -> f64 {
-        self.lines
-            .iter()
-            .zip(self.totals)
-            .fold(-belt * self.totals[2], |work, (line, total)| work - total * line.driven_speed(velocities))
-    }
-}
-
 impl Report {
-    pub fn fill(&mut self, setting: &Setting, pairs: &mut [Pair], packs: &Packs, movers: &mut Stretch, timing: Timing) {
+    pub fn clear(&mut self) {
         (self.ledger, self.touching) = Default::default();
         self.events.clear();
         self.slips.clear();
+    }
+
+    /// Bounces a pair before the sweep that would stop it, if nothing else bears on its bodies, and says whether it did.
+    /// A rebound at the end of the step would lose the energy of every second hit within it.
+    #[inline]
+    pub fn bounce(&mut self, setting: &Setting, pair: &mut Pair, packs: &mut Packs, movers: &mut Stretch) -> bool {
+        let (slots, (pack, lane)) = (pair.slots.map(|slot| slot as usize), packs.at_mut(pair.seat));
+        if slots.iter().any(|&slot| movers.velocities[slot] != movers.unloaded[slot]) {
+            return false;
+        }
+        let approaches: [f64; 2] = [0, 1].map(|point| {
+            let parting = pair.parting(point, slots.map(|slot| movers.velocities[slot]));
+            let closes = parting * (setting.substep as f32) < -pack.gaps[point][lane].max(0.0);
+            // This substep's kick is no part of the approach, or each bounce would be higher than the last.
+            let approach = pair.parting(point, slots.map(|slot| movers.kicks[slot])) - parting;
+            if closes { approach.max(0.0).into() } else { 0.0 }
+        });
+        if approaches[0].max(approaches[1]) <= setting.world.settings.rest_speed.max(NOISE) {
+            return false;
+        }
+        let mut blow = Blow::new(setting.world, pair);
+        blow.compress(setting.world.coefficients(pair.key().bodies), approaches, pair.belt.into(), movers.velocities);
+        self.strike(setting, pair, blow, approaches, movers);
+        slots.iter().for_each(|&slot| movers.unloaded[slot] = movers.velocities[slot]);
+        pack.parting.iter_mut().for_each(|parting| parting[lane] = 0.0);
+        true
+    }
+
+    pub fn fill(&mut self, setting: &Setting, pairs: &mut [Pair], packs: &Packs, movers: &mut Stretch, timing: Timing) {
         let (rate, first_driven) = (timing.substep.recip(), setting.layout.tiles * setting.layout.stride);
         for pair in pairs {
             if pair.seat == NONE {
@@ -194,10 +105,11 @@ impl Report {
             };
             let is_driven = pair.slots[0].max(pair.slots[1]) as usize >= first_driven;
             if is_struck(0) | is_struck(1) {
+                let blow = Blow::swept(setting.world, pair, pack, lane);
                 self.strike(
                     setting,
                     pair,
-                    (pack, lane),
+                    blow,
                     [0, 1].map(|point| if is_struck(point) { -f64::from(pack.parting[point][lane]) } else { 0.0 }),
                     movers,
                 );
@@ -205,7 +117,7 @@ impl Report {
                 self.ledger.friction += f64::from(pack.heat[lane]);
                 if is_driven || pair.belt != 0.0 {
                     self.ledger.work +=
-                        Blow::new(setting.world, pair, pack, lane).work(pair.belt.into(), movers.velocities);
+                        Blow::swept(setting.world, pair, pack, lane).work(pair.belt.into(), movers.velocities);
                 }
             }
             let slid = pack.slid[lane] * timing.substep;
@@ -219,12 +131,12 @@ impl Report {
         &mut self,
         setting: &Setting,
         pair: &mut Pair,
-        (pack, lane): (&Pack, usize),
+        mut blow: Blow,
         approaches: [f64; 2],
         movers: &mut Stretch,
     ) {
         let (world, bodies) = (setting.world, pair.key().bodies);
-        let (mut blow, fastest) = (Blow::new(world, pair, pack, lane), approaches[0].max(approaches[1]));
+        let fastest = approaches[0].max(approaches[1]);
         if pair.is_bouncy && fastest >= world.settings.rest_speed {
             self.ledger.work +=
                 blow.rebound(world.coefficients(bodies), approaches, pair.belt.into(), movers.velocities);
@@ -233,7 +145,7 @@ impl Report {
         }
         self.ledger.work += blow.work(pair.belt.into(), movers.velocities);
         if pair.state.is_none() && fastest >= NOTABLE.into() {
-            let normal = blow.lines[0].jacobian[0].xy();
+            let normal = Vec2::from(pair.normal.map(f64::from));
             let impact = Impact {
                 point: setting.frames[bodies.first].position + pair.arm(usize::from(approaches[1] > approaches[0])),
                 normal,

@@ -1,6 +1,9 @@
 //! The contact laws, for eight pairs at once.
-//!
-//! Closures and iterators are avoided here: unless they were inlined, they would lose the wider instructions.
+
+#![expect(
+    clippy::needless_range_loop,
+    reason = "a closure or iterator that is not inlined loses the wider instructions"
+)]
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;

@@ -29,7 +29,7 @@ impl Workspace {
 
     /// The joints' lines that can carry an impulse. A motor of limited torque cannot.
     pub(super) fn impulsive_joint_lines(&self) -> impl Iterator<Item = usize> + '_ {
-        self.joint_lines().filter(|&line| !matches!(self.lines[line].role, Role::Motor { .. }))
+        self.joint_lines().filter(|&line| !matches!(self.lines[line].role, Role::Motor))
     }
 
     /// Whether some joint is coming apart faster than `still`.

@@ -15,6 +15,8 @@ use syntax::{Operator, Syntax};
 pub struct Known {
     pub value: f64,
     pub measure: Option<Measure>,
+    /// What its unit measures.
+    pub quantity: Option<Quantity>,
 }
 
 /// Where a formula finds its parameters.
@@ -36,6 +38,8 @@ pub struct Formula {
     term: Term,
     unit: Option<Unit>,
     pub measure: Option<Measure>,
+    /// What its unit measures, or that of the parameter that is all of it.
+    pub quantity: Option<Quantity>,
     /// Whether it uses its variable.
     pub varies: bool,
 }
@@ -80,7 +84,17 @@ impl Formula {
             return Err(Problem::plain(format!("`{text}` is in radians, but angles are in degrees"))
                 .fix(format!("write \"{formula} rad\"")));
         }
-        Ok(Self { term, unit, measure, varies: binder.varies })
+        let named = syntax.lone_name().filter(|_| !binder.varies).and_then(|name| scope.look_up(name).ok()?.quantity);
+        let given = unit.map(|unit| unit.quantity).or(named);
+        if let Some(given) = given.filter(|&given| ![Quantity::Any, Quantity::Pure, given].contains(&quantity)) {
+            return Err(Problem::plain(format!(
+                "`{text}` is {}, but this is {}",
+                given.description(),
+                quantity.description()
+            ))
+            .fix("use another parameter, or change this one's unit"));
+        }
+        Ok(Self { term, unit, measure, quantity: given, varies: binder.varies })
     }
 
     pub fn at(&self, variable: f64) -> f64 {

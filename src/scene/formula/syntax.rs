@@ -42,6 +42,15 @@ impl Syntax<'_> {
         }
     }
 
+    /// The name that is all of it, but for a sign.
+    pub fn lone_name(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Brackets(inner) | Self::Negative(inner) => inner.lone_name(),
+            _ => None,
+        }
+    }
+
     pub fn is_sum(&self) -> bool {
         matches!(self, Self::Operation(Operator::Add | Operator::Subtract, _))
     }

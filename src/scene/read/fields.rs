@@ -6,7 +6,7 @@ use crate::geometry::Vec2;
 use crate::physics::Signal;
 use crate::scene::error::Problem;
 use crate::scene::formula::{Formula, Known, Scope};
-use crate::scene::keys::{Key, Kind, Preset, Range};
+use crate::scene::keys::{self, Key, Kind, Preset, Range};
 use crate::scene::node::Origin;
 use crate::scene::{Color, Content, Node, Quantity, limits};
 
@@ -27,10 +27,10 @@ fn wrong_type(node: &Node, needed: &str) -> Problem {
 /// A number or a formula, checked against its range.
 pub fn number(node: &Node, quantity: Quantity, range: Range, scope: &dyn Scope) -> Result<Known, Problem> {
     let known = match &node.content {
-        Content::Number(value) => Known { value: *value, measure: None },
+        Content::Number(value) => Known { value: *value, measure: None, quantity: None },
         Content::Text(text) => {
             let formula = Formula::compile(text, quantity, None, scope).map_err(|problem| problem.at(&node.origin))?;
-            Known { value: formula.at(0.0), measure: formula.measure }
+            Known { value: formula.at(0.0), measure: formula.measure, quantity: formula.quantity }
         }
         _ => return Err(wrong_type(node, "a number or a formula")),
     };
@@ -86,13 +86,20 @@ impl<'a> Fields<'a> {
             return Err(wrong_type(node, "a table").at_key(path));
         };
         let fields = Self { node, path, scope };
-        match entries.iter().find(|entry| known.iter().all(|key| key.name != entry.key)) {
-            None => Ok(fields),
-            Some(entry) => Err(Problem::new(&entry.label, format!("`{}` is not a known key here", entry.key))
-                .about_form()
-                .at_key(fields.path_to(&entry.key))
-                .suggest(&entry.key, known.iter().map(|key| key.name))),
-        }
+        let Some(entry) = entries.iter().find(|entry| known.iter().all(|key| key.name != entry.key)) else {
+            return Ok(fields);
+        };
+        let problem = Problem::new(&entry.label, format!("`{}` is not a known key here", entry.key))
+            .about_form()
+            .at_key(fields.path_to(&entry.key));
+        let is_among = |keys: &[Key]| keys.iter().any(|key| key.name == entry.key);
+        Err(if is_among(keys::WORLD_KEYS) {
+            problem.fix("move it under [world]")
+        } else if is_among(&[keys::FORMAT, keys::TITLE, keys::NOTES]) {
+            problem.fix("move it above the first heading")
+        } else {
+            problem.suggest(&entry.key, known.iter().map(|key| key.name))
+        })
     }
 
     fn path_to(&self, name: &str) -> String {

@@ -1,10 +1,12 @@
 //! Materials, a body's own changes to one, and overrides for pairs.
 
+use std::collections::HashSet;
+
 use super::fields::{self, Fields};
 use crate::physics::{Material, Mixing, PairOverride, Spring};
 use crate::scene::built_in::{self, BuiltIn};
 use crate::scene::error::Problem;
-use crate::scene::{Color, Node, keys};
+use crate::scene::{Color, Contents, Node, keys};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedMaterial {
@@ -99,6 +101,19 @@ pub fn read(top: &Fields) -> Result<Vec<NamedMaterial>, Problem> {
         materials[family].change(&fields)?;
     }
     Ok(materials)
+}
+
+/// A misspelt heading makes a new material, and leaves the one that was meant as it was.
+pub fn misspelling_warnings(scene: &Contents) -> Vec<String> {
+    let used: HashSet<usize> = scene.world.bodies.iter().map(|body| body.material.family).collect();
+    let own = scene.materials.iter().skip(built_in::MATERIALS.len());
+    own.filter(move |material| !used.contains(&material.surface.family))
+        .filter_map(|material| {
+            let name = material.name.to_lowercase();
+            let meant = built_in::MATERIALS.iter().find(|other| strsim::osa_distance(other.name, &name) == 1)?;
+            Some(format!("no body is of the material `{}`; did you mean `{}`?", material.name, meant.name))
+        })
+        .collect()
 }
 
 /// The material that a node names. Letter case matters only between names that differ by nothing else.

@@ -81,6 +81,7 @@ fn contents(document: &Document, tree: &Node) -> Result<Contents, Problem> {
     contents.warnings = overlap_warnings(&contents);
     contents.warnings.extend(joints::warnings(&contents.world, &contents.names));
     contents.warnings.extend(rolling_warning(&contents));
+    contents.warnings.extend(materials::misspelling_warnings(&contents).into_iter().take(MOST_WARNINGS));
     Ok(contents)
 }
 

@@ -86,6 +86,7 @@ impl<'a> Parameters<'a> {
             return Ok(Known {
                 value: top.table(keys::WORLD, keys::WORLD_KEYS)?.vector(&keys::GRAVITY)?.norm(),
                 measure: None,
+                quantity: None,
             });
         }
         let Some(&node) = self.nodes.get(name) else {
