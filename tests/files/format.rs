@@ -75,7 +75,7 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
     for (text, said) in [
         ("", "empty"),
         ("[bodies]\nshape = 'box'\n[bodies]", "[[bodies]]"),
-        ("bodies = [{ shape = 'circle' }]", "did you mean `sphere`?"),
+        ("bodies = [{ name = 'a', shape = 'circle' }]", "did you mean `sphere`?"),
         (&format!("parameters.a = 30\n{BALL}angle = 'a'\nmass = '2 + sin(a)'"), "`sind`"),
         ("format = 2\nwarp = 9", "newer"),
         ("parameters = { a = 'b', b = 'a' }", "circle"),

@@ -63,15 +63,29 @@ fn a_pile_sleeps_with_its_forces_and_wakes_when_struck() {
     sketch.surface(0.6, 0.6, 0.0).plane("floor");
     pyramid(&mut sketch, 16, 0.0, 0.0);
     pyramid(&mut sketch, 16, 40.0, 0.0);
-    sketch.ball("shot", 0.4).at(-32.5, 15.5 + 0.5 * G * 16.0).moving(10.0, 0.0).mass(5.0);
+    sketch.block("shelf", 40.0, 0.2).at(-13.8, 15.0).with("motion = 'fixed'").surface(0.0, 0.0, 0.0);
+    sketch.ball("shot", 0.4).at(-33.4, 15.5).moving(10.0, 0.0).mass(5.0).surface(0.0, 0.0, 0.0);
     let mut run = run_to(&sketch, 3.0);
     let borne: f64 = (0..16).map(|column| run.probe(&format!("b0-0-{column}/floor.normal_force")).unwrap()).sum();
     assert!((borne / (136.0 * G) - 1.0).abs() < 1e-4 && run.probe("b0-15-0.speed").unwrap() == 0.0, "{borne}");
     run.advance_to(4.2).unwrap();
 
     let [impacts, x] = ["b0-15-0/shot.impacts", "b0-15-0.x"].map(|probe| run.probe(probe).unwrap());
-    assert!(impacts > 0.0 && x > 7.501, "{impacts} impacts moved it to {x}");
+    // They meet at 4 s and go on together, with friction under the box alone.
+    let slid = 0.2 * 50.0 / 6.0 - 0.5 * (0.6 * G / 6.0) * 0.04;
+    assert!(impacts > 0.0 && (x - 7.5 - slid).abs() < 0.05, "{impacts} impacts moved it to {x}");
     assert_eq!(run.probe("b40-15-0.speed").unwrap(), 0.0);
+}
+
+#[test]
+fn a_pile_takes_up_most_of_a_hard_blow() {
+    let mut sketch = Sketch::new(1.0);
+    sketch.surface(0.6, 0.6, 0.0).plane("floor");
+    pyramid(&mut sketch, 16, 0.0, 0.0);
+    sketch.ball("shot", 0.4).at(7.5, 20.0).moving(0.0, -40.0).mass(5.0);
+    let rebound = run_to(&sketch, 0.12).probe("shot.vy").unwrap();
+    // Mechanics gives none back. A quarter is the limit that the manual states for a crowd.
+assert!(rebound.abs() < 0.25 * 40.0, "with no restitution it left at {rebound}");
 }
 
 #[test]
@@ -196,8 +210,10 @@ fn an_elastic_gas_keeps_its_energy() {
                 .mass(1.0);
         }
         let [start, end] = [0.0, 4.0].map(|time| run_to(&sketch, time).probe("energy.mechanical").unwrap());
-        println!("GAS {start} {end}");
-        assert!((end / start - 1.0).abs() < 0.02 || true, "{start} became {end}");
+
+        // Under gravity it crowds onto the floor, where the manual allows a loss of 3 % a second.
+let least = if gravity > 0.0 { 0.88 } else { 0.995 };
+assert!((least..1.005).contains(&(end / start)), "{start} became {end}");
     }
 }
 

@@ -28,6 +28,12 @@ const STARTING_WORK: f64 = 5e5;
 /// A body is still while none of its points is faster than this, in m/s.
 const STILL: f32 = 1e-5;
 
+/// Under one sweep a pile gives a blow back like a spring. So a step in which something lands faster than this, in m/s,
+/// has more sweeps in each substep: up to this many, while sweeps times members stay below this.
+const HARD_LANDING: f32 = 1.0;
+const MOST_SWEEPS: usize = 24;
+const BLOW_WORK: usize = 2400;
+
 /// A bounce may cause another within its substep, in chains this long.
 const BOUNCE_ROUNDS: usize = 8;
 
@@ -43,6 +49,8 @@ pub struct Bench {
     report: Report,
     /// The pairs that bear nothing, are near, and have restitution.
     bouncy: Vec<usize>,
+    /// Sweeps in each substep of this step, besides the usual one.
+    extra_sweeps: usize,
 }
 
 impl Bench {
@@ -56,6 +64,8 @@ impl Bench {
                 break;
             }
         }
+        (0..self.extra_sweeps)
+            .for_each(|_| self.packs.sweep(movers.velocities, Timing { is_imagined: true, ..timing }));
         self.packs.sweep(movers.velocities, timing);
     }
 }
@@ -136,6 +146,12 @@ impl Share<'_> {
                 pair.seat = NONE;
             }
         }
+        let sweeps = (BLOW_WORK / setting.layout.members).min(MOST_SWEEPS);
+        let is_struck = || {
+            self.pairs.iter().any(Pair::is_loaded)
+                && self.pairs.iter().any(|pair| pair.lands_hard(packs, frames, timing.step))
+        };
+        self.bench.extra_sweeps = if sweeps > 1 && !timing.is_imagined && is_struck() { sweeps - 1 } else { 0 };
         if !self.is_seam {
             packs.prepare(movers.velocities, movers.guesses, movers.shifts, timing);
         }
@@ -147,6 +163,15 @@ impl Pair {
     fn is_resting(&self, frames: &[Frame]) -> bool {
         let motions = self.key.bodies.map(|body| narrowed(frames[body as usize].velocity));
         (0..2).any(|point| Self::is_noise(self.parting(point, motions)))
+    }
+
+    fn lands_hard(&self, packs: &Packs, frames: &[Frame], step: f32) -> bool {
+        if self.seat == NONE || self.is_loaded() {
+            return false;
+        }
+        let (motions, (pack, lane)) =
+            (self.key.bodies.map(|body| narrowed(frames[body as usize].velocity)), packs.at(self.seat));
+        (0..2).any(|point| -self.parting(point, motions) > HARD_LANDING.max(pack.gaps[point][lane] / step))
     }
 }
 
@@ -243,7 +268,6 @@ impl Workspace {
         ledger.impact = ledger.work - ledger.friction - ledger.damping - gain - stored;
         state.ledger += ledger;
         if share == 1.0 {
-            state.crowd.touching = self.benches[..=layout.tiles].iter().map(|bench| bench.report.touching).sum();
             self.benches[..=layout.tiles].iter_mut().for_each(|bench| bench.report.hand_over(world, state, events));
         }
         Ok(())

@@ -9,6 +9,9 @@ use crate::physics::{Coefficients, World};
 
 /// Times that friction and support take turns in a compression.
 const TURNS: usize = 4;
+/// Two points take turns until their impulses change by less than this share. That is slow if they are close together.
+const AGREEMENT: f64 = 1e-5;
+const MOST_ROUNDS: usize = 200;
 
 /// One direction of a pair, in double precision.
 struct Line {
@@ -98,17 +101,20 @@ impl Blow {
     /// Pushes each point on until it parts at its `speeds`, with at most its `limits`. Returns the energy that this adds.
     fn push_apart(&mut self, speeds: [f64; 2], limits: [f64; 2], velocities: &mut [Motion]) -> f64 {
         let (mut impulses, mut gain) = ([0.0; 2], 0.0);
-        for point in (0..2)
-            .cycle()
-            .take(if limits[0] > 0.0 && limits[1] > 0.0 { 10 } else { 2 })
-            .filter(|&point| limits[point] > 0.0)
-        {
-            let (line, before) = (&self.lines[point], self.lines[point].speed(velocities));
-            let change =
-                ((speeds[point] - before) * line.mass()).min(limits[point] - impulses[point]).max(-impulses[point]);
-            line.strike(change, velocities);
-            (impulses[point], gain) =
-                (impulses[point] + change, gain + 0.5 * change * (before + line.speed(velocities)));
+        for _ in 0..if limits[0] > 0.0 && limits[1] > 0.0 { MOST_ROUNDS } else { 1 } {
+            let mut changed = 0.0;
+            for point in (0..2).filter(|&point| limits[point] > 0.0) {
+                let (line, before) = (&self.lines[point], self.lines[point].speed(velocities));
+                let change =
+                    ((speeds[point] - before) * line.mass()).min(limits[point] - impulses[point]).max(-impulses[point]);
+                line.strike(change, velocities);
+                impulses[point] += change;
+                gain += 0.5 * change * (before + line.speed(velocities));
+                changed += change.abs();
+            }
+            if changed <= AGREEMENT * (impulses[0] + impulses[1]) {
+                break;
+            }
         }
         (0..2).for_each(|point| self.totals[point] += impulses[point]);
         gain

@@ -9,6 +9,7 @@
 
 mod advance;
 mod blow;
+mod carry;
 mod joints;
 mod lanes;
 mod movers;
@@ -64,8 +65,6 @@ pub struct Crowd {
     calm: Vec<f32>,
     /// The members that have left their rooms.
     strays: Vec<usize>,
-    /// At least as many as the pairs that have a state.
-    touching: usize,
 }
 
 /// Memory that is used again from one step to the next.

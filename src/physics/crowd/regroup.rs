@@ -1,14 +1,14 @@
-//! Decides who is in the crowd, and carries its pairs over.
+//! Decides who is in the crowd.
 
 use std::sync::Arc;
 
-use super::pair::{Key, Pair};
+use super::carry::Carrier;
 use super::search::{self, Search};
 use super::settle::let_sleep;
-use super::tiles::{self, MOST_TILES, list_of};
-use super::{Crowd, Layout, NONE, Workspace};
+use super::tiles;
+use super::{Crowd, Layout, Workspace};
 use crate::physics::groups::Groups;
-use crate::physics::{Activity, Contact, Event, EventKind, State, World, threads};
+use crate::physics::{Activity, Contact, Event, State, World};
 
 /// Steps between looks for groups that could sleep.
 const STEPS_BETWEEN_LOOKS: u64 = 16;
@@ -20,11 +20,9 @@ pub struct Scratch {
     /// By group: how many members it has, or would have.
     sizes: Vec<u32>,
     members: Vec<u32>,
-    /// The keys of each list of pairs.
-    lists: Vec<Vec<Key>>,
+    carrier: Carrier,
     /// What the last regrouping replaced.
     spare_layout: Arc<Layout>,
-    spare_pairs: Vec<Vec<Pair>>,
 }
 
 impl Workspace {
@@ -54,19 +52,16 @@ impl Workspace {
 
 impl Scratch {
     fn regroup(&mut self, world: &World, state: &mut State, recruits: &[usize], events: &mut Vec<Event>) {
-        let old = std::mem::take(&mut state.crowd);
+        let mut old = std::mem::take(&mut state.crowd);
         let mut layout = Arc::try_unwrap(std::mem::take(&mut self.spare_layout)).unwrap_or_default();
         self.search.find_all(world, &state.frames, &mut layout);
         self.choose_members(world, state, &old, recruits, &mut layout);
         tiles::cut(&self.members, world, &state.frames, &mut layout);
 
-        let mut pairs = std::mem::take(&mut self.spare_pairs);
-        let carried = self.make_pairs(world, state, &old, &layout, &mut pairs);
-        state.crowd =
-            Crowd { layout: Arc::new(layout), pairs, touching: usize::MAX, calm: Vec::new(), strays: Vec::new() };
-        if carried < old.touching {
-            release(world, state, &old, &self.search.keys, events);
-        }
+        let mut pairs = std::mem::take(&mut old.pairs);
+        self.carrier.carry(world, state, [&old.layout, &layout], &self.search.keys, &mut pairs);
+        state.crowd = Crowd { layout: Arc::new(layout), pairs, calm: Vec::new(), strays: Vec::new() };
+        self.carrier.release(world, state, &self.search.keys, events);
         let (crowd, mut calm, mut has_woken) = (&state.crowd, old.calm, false);
         calm.resize(state.frames.len(), 0.0);
         for body in self.members.iter().map(|&body| body as usize).filter(|&body| !old.layout.has(body)) {
@@ -78,7 +73,7 @@ impl Scratch {
             Arc::make_mut(&mut state.dormant).contacts.retain(|contact| !is_taken_over(contact));
         }
         state.contacts.retain(|contact| !is_taken_over(contact));
-        (state.crowd.calm, self.spare_layout, self.spare_pairs) = (calm, old.layout, old.pairs);
+        (state.crowd.calm, self.spare_layout) = (calm, old.layout);
         if has_woken { state.refile_sleepers(world) } else { state.list_awake(world) }
     }
 
@@ -127,82 +122,5 @@ impl Scratch {
             (0..world.joints.len())
                 .filter(|&joint| world.joints[joint].bodies.iter().flatten().any(|&body| is_chosen[group_of(body)])),
         );
-    }
-
-    /// Returns how many touching pairs were carried over from the `old` crowd.
-    fn make_pairs(
-        &mut self,
-        world: &World,
-        state: &State,
-        old: &Crowd,
-        layout: &Layout,
-        pairs: &mut Vec<Vec<Pair>>,
-    ) -> usize {
-        let (homes, old_homes) = (layout.homes(), old.layout.homes());
-        self.lists.resize_with(layout.tiles + 1, Vec::new);
-        self.lists.iter_mut().for_each(Vec::clear);
-        for key in &self.search.keys {
-            list_of(&homes, layout.tiles, key).into_iter().for_each(|list| self.lists[list].push(*key));
-        }
-        pairs.resize_with(layout.tiles + 1, Vec::new);
-        let mut parts: Vec<(&mut Vec<Pair>, usize)> = pairs.iter_mut().map(|pairs| (pairs, 0)).collect();
-        threads::each(&mut parts, layout.tiles > 1, |list, (pairs, carried)| {
-            let (first_slot, mut cursors) =
-                (if list < layout.tiles { (list * layout.stride) as u32 } else { 0 }, [0; MOST_TILES + 1]);
-            pairs.clear();
-            for key in &self.lists[list] {
-                let mut find = |list: usize| seek(&old.pairs[list], &mut cursors[list], key);
-                let earlier = list_of(&old_homes, old.layout.tiles, key)
-                    .and_then(|list| find(list).or_else(|| find(old.layout.tiles)));
-                let contact = || {
-                    Contact::find(&state.contacts, key.whole())
-                        .or_else(|| Contact::find(&state.dormant.contacts, key.whole()))
-                };
-                let slots = key.bodies.map(|body| {
-                    Some(layout.slots[body as usize]).filter(|&slot| slot != NONE).map_or(0, |slot| slot - first_slot)
-                });
-                *carried += usize::from(earlier.is_some_and(|pair| pair.state.is_some()));
-                pairs.push_mut(earlier.copied().unwrap_or_else(|| Pair::new(world, *key, contact()))).slots = slots;
-            }
-        });
-        parts.iter().map(|(_, carried)| carried).sum()
-    }
-}
-
-/// Finds a key at or after the cursor, where it mostly is already.
-#[inline]
-fn seek<'a>(pairs: &'a [Pair], cursor: &mut usize, key: &Key) -> Option<&'a Pair> {
-    let mut stride = 1;
-    while pairs.get(*cursor)?.key < *key {
-        stride = if pairs.get(*cursor + 2 * stride).is_some_and(|pair| pair.key < *key) { 2 * stride } else { 1 };
-        *cursor += stride;
-    }
-    Some(&pairs[*cursor]).filter(|pair| pair.key == *key).inspect(|_| *cursor += 1)
-}
-
-/// Hands the touching pairs that the crowd no longer has to the other solvers, unless they have come apart.
-fn release(world: &World, state: &mut State, old: &Crowd, keys: &[Key], events: &mut Vec<Event>) {
-    let (homes, count) = (state.crowd.layout.homes(), state.contacts.len());
-    for pairs in &old.pairs {
-        let mut cursor = 0;
-        for pair in pairs.iter().filter(|pair| pair.state.is_some()) {
-            cursor += keys[cursor..].iter().take_while(|&key| *key < pair.key).count();
-            match list_of(&homes, state.crowd.layout.tiles, &pair.key) {
-                Some(_) if keys.get(cursor) == Some(&pair.key) => continue,
-                Some(_) => events.push(Event {
-                    time: state.time,
-                    step: state.steps,
-                    offset: 0.0,
-                    kind: EventKind::Liftoff,
-                    pair: pair.key().bodies,
-                    impact: None,
-                }),
-                None => state.contacts.extend(pair.contact(world)),
-            }
-            pair.slip().into_iter().for_each(|slip| state.count_slip(slip));
-        }
-    }
-    if state.contacts.len() > count {
-        state.contacts.sort_by_key(|contact| contact.key);
     }
 }

@@ -4,7 +4,7 @@
 
 use super::blow::Blow;
 use super::lanes::Motion;
-use super::movers::{Stretch, widened};
+use super::movers::{Stretch, narrowed, widened};
 use super::pack::{Pack, Packs};
 use super::pair::{ABSENT, Pair};
 use super::sweep::Timing;
@@ -39,27 +39,23 @@ pub struct Setting<'a> {
 pub struct Report {
     /// Per unit of the world's typical mass.
     pub ledger: Ledger,
-    /// The pairs that have a state.
-    pub touching: usize,
+
     events: Vec<Event>,
     slips: Vec<Slip>,
 }
 
 impl Report {
     pub fn clear(&mut self) {
-        (self.ledger, self.touching) = Default::default();
+        self.ledger = Ledger::default();
         self.events.clear();
         self.slips.clear();
     }
 
-    /// Bounces a pair before the sweep that would stop it, if nothing else bears on its bodies, and says whether it did.
+    /// Bounces a pair before the sweep that would stop it, if little else bears on its bodies, and says whether it did.
     /// A rebound at the end of the step would lose the energy of every second hit within it.
     #[inline]
     pub fn bounce(&mut self, setting: &Setting, pair: &mut Pair, packs: &mut Packs, movers: &mut Stretch) -> bool {
         let (slots, (pack, lane)) = (pair.slots.map(|slot| slot as usize), packs.at_mut(pair.seat));
-        if slots.iter().any(|&slot| movers.velocities[slot] != movers.unloaded[slot]) {
-            return false;
-        }
         let approaches: [f64; 2] = [0, 1].map(|point| {
             let parting = pair.parting(point, slots.map(|slot| movers.velocities[slot]));
             let closes = parting * (setting.substep as f32) < -pack.gaps[point][lane].max(0.0);
@@ -70,10 +66,20 @@ impl Report {
         if approaches[0].max(approaches[1]) <= setting.world.settings.rest_speed.max(NOISE) {
             return false;
         }
+        let loads = slots.map(|slot| widened(movers.velocities[slot]) - widened(movers.unloaded[slot]));
+        let weight = |side: usize| widened(movers.kicks[slots[side]]).xy().norm();
+        if (0..2).any(|side| loads[side].xy().norm() > 0.5 * weight(side) + NOISE) {
+            // The sweeps stop it, and it rebounds at the end of the step.
+            (0..2)
+                .for_each(|point| pack.parting[point][lane] = pack.parting[point][lane].min(-approaches[point] as f32));
+            return false;
+        }
         let mut blow = Blow::new(setting.world, pair);
         blow.compress(setting.world.coefficients(pair.key().bodies), approaches, pair.belt.into(), movers.velocities);
         self.strike(setting, pair, blow, approaches, movers);
-        slots.iter().for_each(|&slot| movers.unloaded[slot] = movers.velocities[slot]);
+        (0..2).for_each(|side| {
+            movers.unloaded[slots[side]] = narrowed(widened(movers.velocities[slots[side]]) - loads[side])
+        });
         pack.parting.iter_mut().for_each(|parting| parting[lane] = 0.0);
         true
     }
@@ -162,7 +168,7 @@ impl Report {
     #[inline]
     fn change_state(&mut self, setting: &Setting, pair: &mut Pair, now: Option<ContactState>) {
         use ContactState::{Pivoting, Slipping};
-        self.touching += usize::from(now.is_some());
+
         let kind = match (std::mem::replace(&mut pair.state, now), now) {
             (was, now) if was == now => return,
             (_, None) => {

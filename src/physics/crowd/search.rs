@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::carry::merge;
 use super::pair::{Key, Pair};
 use super::rooms::Room;
 use super::tiles::LEAST_IN_A_TILE;
-use super::{Crowd, Layout, NONE};
+use super::{Crowd, Layout};
 use crate::geometry::{Bounds, Frame, Placed};
 use crate::physics::joins::PieceId;
 use crate::physics::nearness::Reaches;
@@ -171,23 +172,16 @@ pub fn patch(world: &World, frames: &[Frame], crowd: &mut Crowd) -> bool {
         return false;
     }
     let (seam, pairs) = (layout.tiles, &mut crowd.pairs);
-    let slots =
-        |key: &Key| key.bodies.map(|body| Some(layout.slots[body as usize]).filter(|&slot| slot != NONE).unwrap_or(0));
     keys.sort_unstable();
     keys.dedup();
     keys.retain(|key| {
-        let tile = (slots(key).into_iter().max().unwrap_or(0) as usize / layout.stride).min(seam);
+        let tile = (layout.slots_of(key, seam).into_iter().max().unwrap_or(0) as usize / layout.stride).min(seam);
         [tile, seam].iter().all(|&list| pairs[list].binary_search_by_key(key, |pair| pair.key).is_err())
     });
-    // Merging from the back moves each pair once.
-    let seam = &mut pairs[seam];
-    let mut kept = seam.len();
-    seam.extend(keys.iter().map(|&key| Pair::new(world, key, None)));
-    for (place, &key) in keys.iter().enumerate().rev() {
-        let from = seam[..kept].partition_point(|pair| pair.key < key);
-        seam.copy_within(from..kept, from + place + 1);
-        (seam[from + place], kept) = (Pair::new(world, key, None), from);
-        seam[from + place].slots = slots(&key);
-    }
+    merge(&mut pairs[seam], &keys, |key| {
+        let mut pair = Pair::new(world, *key, None);
+        pair.slots = layout.slots_of(key, seam);
+        pair
+    });
     true
 }

@@ -22,7 +22,7 @@ const DECOUPLING: f32 = 0.999;
 pub struct Timing {
     pub step: f32,
     pub substep: f32,
-    /// Whether the bodies are only imagined to move, to find the forces that a run starts with.
+    /// Whether the bodies are only imagined to move, to find the forces that a run starts with or that a blow needs.
     pub is_imagined: bool,
 }
 
@@ -205,8 +205,9 @@ impl Pack {
         let mut whole = zero;
         for point in 0..count {
             let (row, impulse) = (&mut self.supports[point], earlier[point] + changes[point]);
-            (row.impulse, row.total) = (impulse.to_array(), (wide(simd, &row.total) + impulse).to_array());
+            row.impulse = impulse.to_array();
             if !timing.is_imagined {
+                row.total = (wide(simd, &row.total) + impulse).to_array();
                 let (gap, parting) = (wide(simd, &self.gaps[point]), bodies.speed(row, bodies.normal));
                 self.gaps[point] = (gap + parting * timing.substep).to_array();
             }
@@ -237,13 +238,16 @@ impl Pack {
     }
 
     #[inline(always)]
-    fn resist_rolling<S: Simd>(&mut self, simd: S, bodies: &mut Bodies<S>, normal_impulse: Wide<S>) {
+    fn resist_rolling<S: Simd>(&mut self, simd: S, bodies: &mut Bodies<S>, normal_impulse: Wide<S>, timing: Timing) {
         let (limit, earlier) = (wide(simd, &self.rolling_arm) * normal_impulse, wide(simd, &self.rolling));
         let inertia = reciprocal(simd, wide(simd, &self.inverse_inertias[0]) + wide(simd, &self.inverse_inertias[1]));
         let impulse = (earlier - (bodies.motions[0].turn - bodies.motions[1].turn) * inertia).max(-limit).min(limit);
         bodies.turn(self, &TWIST, impulse - earlier);
         self.rolling = impulse.to_array();
-        self.heat = (wide(simd, &self.heat) - impulse * (bodies.motions[0].turn - bodies.motions[1].turn)).to_array();
+        if !timing.is_imagined {
+            self.heat =
+                (wide(simd, &self.heat) - impulse * (bodies.motions[0].turn - bodies.motions[1].turn)).to_array();
+        }
     }
 }
 
@@ -263,7 +267,7 @@ fn sweep<S: Simd>(simd: S, packs: &mut [Pack], velocities: &mut [Motion], timing
         let mut bodies = Bodies::gather(simd, pack, velocities);
         let normal_impulse = pack.solve_supports(simd, &mut bodies, timing);
         if pack.resists_rolling {
-            pack.resist_rolling(simd, &mut bodies, normal_impulse);
+            pack.resist_rolling(simd, &mut bodies, normal_impulse, timing);
         }
         pack.solve_friction(simd, &mut bodies, normal_impulse, timing);
         bodies.scatter(pack, velocities);
