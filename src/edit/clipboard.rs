@@ -104,7 +104,7 @@ fn insert(scene: &Scene, text: &str) -> Result<(Scene, Vec<Item>), Error> {
             editor.set(&Section::Parameters, &entry.key, &entry.value);
         }
         for entry in entries(keys::MATERIALS).filter(|entry| is_new(keys::MATERIALS, &entry.key)) {
-            copy_table(editor, &Section::Material(entry.key.clone()), &entry.value);
+            copy_table(editor, &Section::Material(entry.key.to_string()), &entry.value);
         }
         for list in [keys::BODIES, keys::FORCES, keys::JOINTS, keys::MARKS] {
             for table in listed(list)

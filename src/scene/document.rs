@@ -162,12 +162,12 @@ impl From<&Node> for Value {
     fn from(node: &Node) -> Self {
         match &node.content {
             Content::Number(number) => Self::Number(*number),
-            Content::Text(text) => Self::Text(text.clone()),
+            Content::Text(text) => Self::Text(text.to_string()),
             Content::Flag(flag) => Self::Flag(*flag),
             Content::Date => Self::Text(String::new()),
             Content::List(items) => Self::List(items.iter().map(Self::from).collect()),
             Content::Table(entries) => {
-                Self::Table(entries.iter().map(|entry| (entry.key.clone(), (&entry.value).into())).collect())
+                Self::Table(entries.iter().map(|entry| (entry.key.to_string(), (&entry.value).into())).collect())
             }
         }
     }

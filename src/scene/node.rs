@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::error::Problem;
 use super::keys;
 
@@ -24,7 +26,7 @@ pub struct Node {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Number(f64),
-    Text(String),
+    Text(CompactString),
     Flag(bool),
     Date,
     List(Vec<Node>),
@@ -33,7 +35,7 @@ pub enum Content {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    pub key: String,
+    pub key: CompactString,
     /// The key's own place.
     pub label: Origin,
     pub value: Node,
@@ -86,7 +88,7 @@ impl Node {
     pub(super) fn from_table(table: &dyn toml_edit::TableLike, place: Origin) -> Self {
         let entry = |(key, item): (&str, &toml_edit::Item)| {
             let label = origin(table.key(key).and_then(toml_edit::Key::span), &place);
-            Entry { key: key.to_owned(), value: Self::from_item(item, &label), label }
+            Entry { key: key.into(), value: Self::from_item(item, &label), label }
         };
         let mut entries = Vec::with_capacity(table.len());
         entries.extend(table.iter().map(entry));
@@ -110,7 +112,7 @@ impl Node {
         use toml_edit::Value;
         let origin = origin(value.span(), around);
         let content = match value {
-            Value::String(text) => Content::Text(text.value().clone()),
+            Value::String(text) => Content::Text(text.value().into()),
             Value::Integer(number) => Content::Number(*number.value() as f64),
             Value::Float(number) => Content::Number(*number.value()),
             Value::Boolean(flag) => Content::Flag(*flag.value()),
@@ -163,7 +165,7 @@ impl Node {
             .get(keys::MATERIALS)
             .map_or(&[][..], Self::entries)
             .iter()
-            .map(|entry| Section::Material(entry.key.clone()));
+            .map(|entry| Section::Material(entry.key.to_string()));
         let lists =
             [keys::PAIRS, keys::BODIES, keys::FORCES, keys::JOINTS, keys::EXPECT, keys::VARY, keys::PLOTS, keys::MARKS];
         let items = lists.into_iter().flat_map(|list| {
@@ -218,7 +220,7 @@ impl Node {
         let origin = Origin::Setting(format!("{path}={value}").into());
         let value = match value.trim().parse::<toml_edit::Value>() {
             Ok(parsed) if !parsed.is_datetime() => Self::from_value(&parsed, &origin),
-            _ => Self { origin: origin.clone(), content: Content::Text(value.to_owned()) },
+            _ => Self { origin: origin.clone(), content: Content::Text(value.into()) },
         };
         let path = path.trim();
         if let Some(name) = path.strip_prefix("parameters.") {
@@ -252,7 +254,7 @@ impl Node {
                     blank.content =
                         Content::List(vec![Self { origin: value.origin.clone(), content: Content::Number(0.0) }; 2]);
                 }
-                entries.push(Entry { key: first.to_owned(), label: blank.origin.clone(), value: blank });
+                entries.push(Entry { key: first.into(), label: blank.origin.clone(), value: blank });
                 let last = entries.len() - 1;
                 (&mut entries[last].value, rest)
             }

@@ -85,7 +85,7 @@ fn a_pile_takes_up_most_of_a_hard_blow() {
     sketch.ball("shot", 0.4).at(7.5, 20.0).moving(0.0, -40.0).mass(5.0);
     let rebound = run_to(&sketch, 0.12).probe("shot.vy").unwrap();
     // Mechanics gives none back. A quarter is the limit that the manual states for a crowd.
-assert!(rebound.abs() < 0.25 * 40.0, "with no restitution it left at {rebound}");
+    assert!(rebound.abs() < 0.25 * 40.0, "with no restitution it left at {rebound}");
 }
 
 #[test]
@@ -212,8 +212,8 @@ fn an_elastic_gas_keeps_its_energy() {
         let [start, end] = [0.0, 4.0].map(|time| run_to(&sketch, time).probe("energy.mechanical").unwrap());
 
         // Under gravity it crowds onto the floor, where the manual allows a loss of 3 % a second.
-let least = if gravity > 0.0 { 0.88 } else { 0.995 };
-assert!((least..1.005).contains(&(end / start)), "{start} became {end}");
+        let least = if gravity > 0.0 { 0.88 } else { 0.995 };
+        assert!((least..1.005).contains(&(end / start)), "{start} became {end}");
     }
 }
 

@@ -12,7 +12,7 @@ pub const UNIT_WIDTH: f32 = 32.0;
 pub fn shown(node: &Node) -> String {
     match &node.content {
         Content::Number(number) => figures::significant(*number, 6),
-        Content::Text(text) => text.clone(),
+        Content::Text(text) => text.to_string(),
         _ => String::new(),
     }
 }

@@ -34,7 +34,7 @@ pub fn scene(document: Document, tree: Node) -> Result<Scene, Error> {
 
 /// A number or formula, read with a scene's parameters.
 pub fn evaluate(tree: &Node, text: &str, quantity: super::Quantity, range: keys::Range) -> Result<f64, Problem> {
-    let node = Node { origin: Default::default(), content: Content::Text(text.to_owned()) };
+    let node = Node { origin: Default::default(), content: Content::Text(text.into()) };
     Ok(fields::number(&node, quantity, range, &Parameters::new(tree)?)?.value)
 }
 

@@ -62,7 +62,7 @@ impl<'a> Parameters<'a> {
     pub fn list(&self) -> Result<Vec<Parameter>, Problem> {
         let read = |entry: &crate::scene::node::Entry| {
             let mut parameter =
-                Parameter { name: entry.key.clone(), value: self.look_up(&entry.key)?.value, min: None, max: None };
+                Parameter { name: entry.key.to_string(), value: self.look_up(&entry.key)?.value, min: None, max: None };
             if let Some(fields) = self.slider(&entry.key, &entry.value)? {
                 (parameter.min, parameter.max) =
                     (fields.optional_number(&keys::MIN)?, fields.optional_number(&keys::MAX)?);
