@@ -131,7 +131,13 @@ pub fn charts(scene: &Contents, palette: &Palette) -> Vec<Chart> {
     if scene.view.speed_plot {
         let speed =
             |body: usize| Series::new(scene.names.of(body).into(), Probe::Body(body, BodyProbe::Speed), colors[body]);
-        let series = scene.moving_bodies().take(MOST_SPEEDS).map(speed).collect();
+        // If there are too many, those that are thrown say most.
+        let is_thrown = |&body: &usize| scene.world.bodies[body].start.velocity.xy().norm() > 0.0;
+        let (thrown, others) =
+            (scene.moving_bodies().filter(is_thrown), scene.moving_bodies().filter(|body| !is_thrown(body)));
+        let mut bodies: Vec<usize> = thrown.chain(others).take(MOST_SPEEDS).collect();
+        bodies.sort_unstable();
+        let series = bodies.into_iter().map(speed).collect();
         charts.push(Chart {
             title: "Speeds".into(),
             against: Probe::TIME,

@@ -244,7 +244,7 @@ impl App {
     fn write_scene(&mut self, path: &Path) -> bool {
         let document = self.scene().0.document.renamed(&path.display().to_string());
         if let Err(error) = files::save(path, &document.to_bytes()) {
-            self.files.report(error);
+            self.files.question = Some(Question::NotSaved(error));
             return false;
         }
         self.session.mark_saved(document);

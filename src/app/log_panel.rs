@@ -90,16 +90,28 @@ impl App {
         }
         let picked =
             events.iter().position(|event| matches!(&self.picked, Some(Picked::Event(picked)) if picked == *event));
-        rows(ui, "events", events.len(), f32::INFINITY, picked, |ui, index| {
-            let event = events[index];
-            let text =
-                format!("{:.3} s  {}  {}", event.time, event.kind.name(), recording.scene.0.names.of_pair(event.pair));
-            let (response, mark) = row(ui, picked == Some(index), &text);
-            timeline::event_glyph(ui.painter(), self.palette, mark, event.kind);
-            if response.on_hover_text(text).clicked() {
-                self.pick_event(event.clone());
-            }
-        });
+        let latest = events.partition_point(|event| event.time <= self.playback.time()).saturating_sub(1);
+        rows(
+            ui,
+            "events",
+            events.len(),
+            f32::INFINITY,
+            picked.filter(|_| !self.playback.is_playing).or(Some(latest)),
+            |ui, index| {
+                let event = events[index];
+                let text = format!(
+                    "{:.3} s  {}  {}",
+                    event.time,
+                    event.kind.name(),
+                    recording.scene.0.names.of_pair(event.pair)
+                );
+                let (response, mark) = row(ui, picked == Some(index), &text);
+                timeline::event_glyph(ui.painter(), self.palette, mark, event.kind);
+                if response.on_hover_text(text).clicked() {
+                    self.pick_event(event.clone());
+                }
+            },
+        );
     }
 
     fn checks(&mut self, ui: &mut Ui) {

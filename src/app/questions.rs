@@ -17,6 +17,8 @@ pub enum Question {
     },
     Overwrite(Purpose, PathBuf),
     Failure(Error),
+    /// The scene could not be written, and is still open.
+    NotSaved(Error),
     /// The file now holds this, and the open scene has changed too.
     Changed(Scene),
     Recover(Leftover),
@@ -26,7 +28,11 @@ impl App {
     pub(super) fn file_questions(&mut self) {
         let Some(mut question) = self.files.question.take() else { return };
         let modal = Modal::new(Id::unique("question")).show(&self.context.clone(), |ui| {
-            ui.set_width(if matches!(question, Question::Path { .. } | Question::Failure(_)) { 480.0 } else { 340.0 });
+            ui.set_width(if matches!(question, Question::Path { .. } | Question::Failure(_) | Question::NotSaved(_)) {
+                480.0
+            } else {
+                340.0
+            });
             ui.spacing_mut().item_spacing.y = 10.0;
             let choices: &[&str] = match &mut question {
                 Question::Unsaved(_) => {
@@ -58,9 +64,12 @@ impl App {
                     &["Recover", "Discard", "Ask next time"]
                 }
                 Question::Failure(error) => {
-                    ui.heading("That did not work");
-                    ui.add(egui::Label::new(RichText::new(error.to_string()).monospace()).selectable(true).wrap());
+                    show_error(ui, "That did not work", error);
                     &["Close"]
+                }
+                Question::NotSaved(error) => {
+                    show_error(ui, "The scene was not saved", error);
+                    &["Save elsewhere…", "Close"]
                 }
             };
             buttons(ui, choices, matches!(question, Question::Path { .. }))
@@ -70,6 +79,7 @@ impl App {
             (Question::Unsaved(replacement), Some(1)) => self.replace_now(replacement),
             (Question::Path { purpose, text }, Some(0)) => self.accept_path(purpose, text.trim().into(), false),
             (Question::Overwrite(purpose, path), Some(0)) => self.use_path(purpose, path),
+            (Question::NotSaved(_), Some(0)) => self.choose_path(Purpose::Save(None)),
             (Question::Changed(theirs), Some(0)) => self.session.mark_saved(theirs.0.document.clone()),
             (Question::Changed(theirs), Some(1)) => self.reload(theirs),
             (Question::Recover(leftover), Some(0)) => self.recover(leftover),
@@ -78,6 +88,11 @@ impl App {
             _ => {}
         }
     }
+}
+
+fn show_error(ui: &mut Ui, heading: &str, error: &Error) {
+    ui.heading(heading);
+    ui.add(egui::Label::new(RichText::new(error.to_string()).monospace()).selectable(true).wrap());
 }
 
 /// The index of the button chosen. Enter chooses the first, unless Tab has led to another.

@@ -57,9 +57,11 @@ impl App {
             }
             _ => tinted(self.hint().into(), false),
         };
-        let solver = match snapshot.still.as_ref().map_or(0, |still| still.state.approximate_bodies()) {
-            0 => tinted(format!("solver: {}", self.session.scene().0.variant().name()), false),
-            count => tinted(format!("solver: approximate for {count} bodies"), true),
+        let approximate = snapshot.still.as_ref().map_or(0, |still| still.state.approximate_bodies());
+        let solver = match (approximate, snapshot.recording.approximate_from) {
+            (0, None) => tinted(format!("solver: {}", self.session.scene().0.variant().name()), false),
+            (0, Some(time)) => tinted(format!("solver: first approximate at {time:.2} s"), true),
+            (count, _) => tinted(format!("solver: approximate for {count} bodies"), true),
         };
         let checks = snapshot.report.as_ref().filter(|report| !report.findings().is_empty()).map(|report| {
             let passed = report.findings().iter().filter(|finding| finding.passed()).count();

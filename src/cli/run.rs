@@ -135,7 +135,10 @@ impl Job {
         self.runner.step(events)?;
         if !self.has_warned && self.runner.state.approximate_bodies() > 0 {
             self.has_warned = true;
-            say(format_args!("note: some bodies are solved approximately, first at {:.3} s", self.runner.state.time));
+            say(format_args!(
+                "note: some bodies are solved approximately, first at {:.3} s; see `world.exact_limit`",
+                self.runner.state.time
+            ));
         }
         Ok(())
     }

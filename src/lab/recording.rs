@@ -46,6 +46,8 @@ pub struct Recording {
     /// The time up to which it has been computed.
     pub reached: f64,
     pub is_complete: bool,
+    /// When an island was first solved only approximately.
+    pub approximate_from: Option<f64>,
     pub fault: Option<Error>,
 }
 
@@ -57,6 +59,7 @@ pub struct Batch {
     checkpoints: Vec<Arc<State>>,
     events: Vec<Event>,
     reached: f64,
+    approximate_from: Option<f64>,
     is_last: bool,
     fault: Option<Error>,
 }
@@ -85,6 +88,9 @@ impl Recorder {
             y: sample.read(curve.y),
         }));
         batch.reached = state.time;
+        if batch.approximate_from.is_none() && state.approximate_bodies() > 0 {
+            batch.approximate_from = Some(state.time);
+        }
     }
 
     fn fill(&mut self, batch: &mut Batch, is_enough: &dyn Fn() -> bool) -> Result<(), Error> {
@@ -141,6 +147,7 @@ impl Recording {
             event_count: 0,
             reached: 0.0,
             is_complete: false,
+            approximate_from: None,
             fault: None,
         }
     }
@@ -187,6 +194,7 @@ impl Recording {
             let stride = self.stride;
             self.keep_checkpoints(|state| state.steps.is_multiple_of(stride));
         }
+        self.approximate_from = self.approximate_from.or(batch.approximate_from);
         (self.reached, self.is_complete, self.fault) = (self.reached.max(batch.reached), batch.is_last, batch.fault);
     }
 
@@ -208,6 +216,7 @@ impl Recording {
             *last = last.iter().filter(|event| event.step < steps).cloned().collect();
         }
         self.event_count = self.events.iter().map(|events| events.len()).sum();
+        self.approximate_from.take_if(|from| *from > time);
         (self.reached, self.is_complete, self.fault) = (time.max(0.0), false, None);
     }
 

@@ -10,6 +10,9 @@ pub const VELOCITY_ARROW: f64 = 0.25;
 
 /// Past this many moving bodies, each one's name and arrow would only hide the scene.
 const MOST_LABELLED: usize = 60;
+/// Among more bodies than this, one that reaches less than this many points is a plain patch, which is far quicker to draw.
+const MOST_OUTLINED: usize = 1000;
+const SPECK: f64 = 7.0;
 
 impl Picture {
     pub fn outline(&mut self, body: &Body, frame: &Frame, fill: Color, pen: Pen) {
@@ -48,6 +51,10 @@ impl Picture {
         for (body, frame, color) in all().filter(|(body, ..)| !is_solid_ground(body)) {
             let fill = self.palette.paper.mixed(color, if body.is_dynamic() { 0.3 } else { 0.22 });
             let (centre, size) = (self.camera.to_screen(frame.position), body.radius * self.camera.scale);
+            if frames.len() > MOST_OUTLINED && size < SPECK && body.is_dynamic() {
+                self.outline(body, frame, self.palette.paper.mixed(color, 0.75), Pen::NONE);
+                continue;
+            }
             let width = if !body.shape.can_be_dynamic() {
                 3.0
             } else if size > 8.0 {

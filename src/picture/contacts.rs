@@ -40,8 +40,9 @@ impl Picture {
             let reading = sample.contact(contact);
             let Some(state) = reading.state else { continue };
             let felt = self.felt(sample, &reading, selected);
-            let is_explained = is_selected
-                || (loaded.len() <= MOST_EXPLAINED && sample.world.bodies[felt.body].radius * self.camera.scale > 16.0);
+            let is_large = sample.world.bodies[felt.body].radius * self.camera.scale > 16.0;
+            let is_explained =
+                if loaded.len() <= MOST_EXPLAINED { is_selected || is_large } else { is_selected && is_large };
             if is_explained
                 && view.cones
                 && view.coefficients

@@ -124,6 +124,9 @@ pub fn free_body(sample: Sample, inputs: &Inputs, index: usize) -> Vec<Acting> {
     forces
 }
 
+/// The labels of more forces than this would hide their arrows. The inspector lists them all.
+const MOST_LABELLED: usize = 8;
+
 impl Picture {
     pub fn free_body(&mut self, forces: &[Acting]) {
         let scale = LONGEST / forces.iter().map(|acting| acting.force.norm()).fold(0.0, f64::max);
@@ -132,12 +135,10 @@ impl Picture {
                 (self.camera.to_screen(acting.point), on_screen(acting.force) * scale, acting.kind.color(self.palette));
             let pen = Pen::new(color, 2.5);
             self.arrow(from, span, if acting.kind == ForceKind::Net { pen.dashed() } else { pen });
-            self.label(
-                from + span,
-                span,
-                format!("{} {}", acting.kind.name(), figures::with_unit(acting.force.norm(), 3, Quantity::Force)),
-                color,
-            );
+            if forces.len() <= MOST_LABELLED {
+                let size = figures::with_unit(acting.force.norm(), 3, Quantity::Force);
+                self.label(from + span, span, format!("{} {size}", acting.kind.name()), color);
+            }
         }
     }
 

@@ -93,6 +93,9 @@ fn syntax_problem(text: &str, error: &toml_edit::TomlError) -> Problem {
     if line.contains(|letter: char| letter.is_whitespace() && !matches!(letter, ' ' | '\t')) {
         return problem.fix("the line holds a no-break space or a lone carriage return; retype its spaces and its end");
     }
+    if line.trim_start().starts_with(['/', ';', '%']) {
+        return problem.fix("a comment begins with #");
+    }
     if line.starts_with("```") {
         return problem.fix("remove the ``` lines round the scene");
     }
@@ -117,6 +120,10 @@ fn syntax_problem(text: &str, error: &toml_edit::TomlError) -> Problem {
         problem.fix(format!("use a plain minus sign: {}", value.replace(['−', '–'], "-")))
     } else if error.message().contains("duplicate") {
         problem.fix("give each key once in a table")
+    } else if let Some(inner) =
+        value.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|inner| inner.contains(','))
+    {
+        problem.fix(format!("two values go in square brackets: [{inner}]"))
     } else if !value.starts_with('[') && value.as_bytes().windows(3).any(is_decimal_comma) {
         problem.fix(format!("decimals take a point, not a comma: {}", value.replace(',', ".")))
     } else if value.starts_with('.') || value.starts_with("-.") {

@@ -87,7 +87,9 @@ impl Problem {
 }
 
 /// Other programs' words for ours.
-const SYNONYMS: [[&str; 2]; 16] = [
+const SYNONYMS: [[&str; 2]; 18] = [
+    ["width", "size"],
+    ["height", "size"],
     ["circle", "sphere"],
     ["ball", "sphere"],
     ["disc", "sphere"],

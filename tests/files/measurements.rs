@@ -70,13 +70,13 @@ fn every_usual_form_gives_the_same_fit() {
     // x = 5 t − μ g t² / 2, with μ = 0.4.
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let forms: [(Vec<u8>, &[&str]); 17] = [
-("t,x\n,cm\n0.5,200.95\n1,303.8\n".into(), &[]),
-("t,x\nseconds,centimetres\n0.5,200.95\n0.7,#DIV/0!\n1,303.8\n".into(), &[]),
-("t_ms,x_cm\n500,200.95\n1000,303.8\n".into(), &[]),
-("t, s;x cm\n0.5;200.95\n1;303.8\n".into(), &[]),
-("t,x (cm) smoothed\n0.5,200.95\n1,303.8\n".into(), &[]),
-("size,1,0.5\nt,x\n0,0\n0.5,2.0095\n1,3.038\n".into(), &[]),
-("t,x,note\n0.1,,lost\n0.5,2.0095,\n1,3.038,\n".into(), &[]),
+        ("t,x\n,cm\n0.5,200.95\n1,303.8\n".into(), &[]),
+        ("t,x\nseconds,centimetres\n0.5,200.95\n0.7,#DIV/0!\n1,303.8\n".into(), &[]),
+        ("t_ms,x_cm\n500,200.95\n1000,303.8\n".into(), &[]),
+        ("t, s;x cm\n0.5;200.95\n1;303.8\n".into(), &[]),
+        ("t,x (cm) smoothed\n0.5,200.95\n1,303.8\n".into(), &[]),
+        ("size,1,0.5\nt,x\n0,0\n0.5,2.0095\n1,3.038\n".into(), &[]),
+        ("t,x,note\n0.1,,lost\n0.5,2.0095,\n1,3.038,\n".into(), &[]),
         ("mass A\nt\tx\tv_{x}\n0.000000E0\t0.000000E0\t\n5.000000E-1\t2.009500E0\t3.038\n1.000000E0\t3.038000E0\tNaN\n".into(), &[]),
         ("\"Time (s)\",\"Position x (m)\"\r\n5.0E-1,2.0095E0\r\n1.0E0,3.038E0\r\n".into(), &["--column", "position x=crate.x"]),
         ("sep=;\nVersuch 3;;\n;;\nZeit [ms];x [cm];Notiz\n500;200,95;gut\n750;;\n1000;303,8;\n;;\n".into(), &[]),
@@ -103,6 +103,7 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_place() {
         ("t,x (mm)\n0.1,480\n0.2,\"1,070\"\n", "data.csv:3: column `x (mm)`: this could be 1.07 or 1070"),
         ("t;x (mm)\n0,1;480\n0,2;1.070\n", "this could be 1.07 or 1070"),
         ("t,x\n1,2\nmean,2\n", "totals or notes"),
+        ("t,x\nabout 0,0\n1,2\n", "data.csv:2: column `t`: `about 0` is not a number"),
         ("t,x\n11,2\n12,2\n", "after the scene's end"),
         ("t,x (kg)\n1,2\n", "measures a mass"),
         ("t,x (px)\n1,2\n", "`px` is not a known unit"),

@@ -218,6 +218,21 @@ fn an_elastic_gas_keeps_its_energy() {
 }
 
 #[test]
+fn elastic_balls_that_are_poured_into_a_bin_keep_bouncing() {
+    let (mut sketch, mut random) = (Sketch::new(3.0), fastrand::Rng::with_seed(9));
+    sketch.surface(0.0, 0.0, 1.0).plane("floor");
+    sketch.plane("left").angle(-90.0);
+    sketch.plane("right").at(5.0, 0.0).angle(90.0);
+    for index in 0..300 {
+        sketch
+            .ball(&format!("b{index}"), 0.1)
+            .at(0.12 + 0.24 * f64::from(index % 20) + 0.03 * random.f64(), 1.0 + 0.25 * f64::from(index / 20));
+    }
+    let [start, end] = [0.0, 3.0].map(|time| run_to(&sketch, time).probe("energy.mechanical").unwrap());
+    assert!((0.91..1.005).contains(&(end / start)), "{start} became {end}, at over the manual's 3 % a second");
+}
+
+#[test]
 fn a_tower_stands_on_either_side_of_the_small_size() {
     for height in [127, 129, 200] {
         let mut sketch = Sketch::new(3.0);

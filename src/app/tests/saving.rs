@@ -47,6 +47,7 @@ fn work_is_not_discarded_without_a_question() {
     assert!(user.sees("bad.toml:2:1") && user.sees("did you mean `title`?"));
     user.click("Close").control(Key::S).answer_path(&folder.path().join("no such folder/a.toml"));
     assert!(user.sees("cannot save"));
+    user.click("Save elsewhere…").answer_path(&folder.path().join("nor this/a.toml"));
     assert_eq!(user.click("Close").text(), drawn);
 
     user.control(Key::N).click("Save").answer_path(&folder.path().join("bad.toml")).click("Replace");

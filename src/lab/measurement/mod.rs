@@ -103,32 +103,36 @@ impl Table {
             None => Err(format!("`{name}` is not a known unit")),
         });
         let unit = unit.transpose().map_err(|cause| self.error(None, column, cause))?;
-        let is_certain = |cell: &Cell, decimal: Decimal| matches!(cell, Cell::Number(_, Some(mark)) if mark.decimal == decimal && !mark.is_doubtful);
+        let is_certain = |cell: &Cell, decimal: Decimal| match cell {
+            Cell::Number(_, Some(mark)) => mark.decimal == decimal && !mark.is_doubtful,
+            _ => false,
+        };
         let is_decimal = [Decimal::Point, Decimal::Comma]
             .map(|decimal| self.rows.iter().flat_map(|row| &row.cells).any(|cell| is_certain(cell, decimal)));
+        let may_mark_thousands = |decimal: Decimal| {
+            !is_decimal[decimal as usize] && (is_decimal.contains(&true) || decimal == Decimal::Comma)
+        };
         let mut style = None;
         let number = |row: &table::Row| {
-            match row.cells.get(column).unwrap_or(&Cell::Empty) {
-            Cell::Empty => Ok(None),
-            Cell::Text(text) => Err(self.error(
-                Some(row.line),
-                column,
-                format!("`{text}` is not a number; leave out {}", if text.contains(|letter: char| letter.is_ascii_digit()) { "units and marks between thousands" } else { "any totals or notes under the table" }),
-            )),
-            Cell::Number(number, _) if number.abs() > limits::LARGEST => Err(self.error(
-                Some(row.line),
-                column,
-                format!("{number:e} is larger than the limit of {:e}", limits::LARGEST),
-            )),
-            Cell::Number(number, Some(mark)) if mark.is_doubtful && !is_decimal[mark.decimal as usize] && (is_decimal.contains(&true) || mark.decimal == Decimal::Comma) => Err(self.error(Some(row.line), column,
-format!("this could be {number} or {}; save the table without marks between thousands, or with another number of decimals", (1e3 * number).round()))),
-Cell::Number(_, Some(mark)) if *style.get_or_insert(mark.decimal) != mark.decimal => Err(self.error(
-                Some(row.line),
-                column,
-                "it has both decimal points and decimal commas; use one of them".into(),
-            )),
-            Cell::Number(number, _) => Ok(Some(unit.map_or(*number, |unit| unit.convert(*number)))),
-        }
+            let cause = match row.cells.get(column).unwrap_or(&Cell::Empty) {
+                Cell::Empty => return Ok(None),
+                Cell::Text(text) if text.contains(|letter: char| letter.is_ascii_digit()) => {
+                    format!("`{text}` is not a number; leave out units and marks between thousands")
+                }
+                Cell::Text(text) => format!("`{text}` is not a number; leave out any totals or notes under the table"),
+                Cell::Number(number, _) if number.abs() > limits::LARGEST => {
+                    format!("{number:e} is larger than the limit of {:e}", limits::LARGEST)
+                }
+                Cell::Number(number, Some(mark)) if mark.is_doubtful && may_mark_thousands(mark.decimal) => {
+                    let fix = "save the table without marks between thousands, or with another number of decimals";
+                    format!("this could be {number} or {}; {fix}", (1e3 * number).round())
+                }
+                Cell::Number(_, Some(mark)) if *style.get_or_insert(mark.decimal) != mark.decimal => {
+                    "it has both decimal points and decimal commas; use one of them".into()
+                }
+                Cell::Number(number, _) => return Ok(Some(unit.map_or(*number, |unit| unit.convert(*number)))),
+            };
+            Err(self.error(Some(row.line), column, cause))
         };
         self.rows.iter().map(number).collect()
     }

@@ -26,8 +26,16 @@ struct Line {
 }
 
 impl Line {
+    fn numbers(&self) -> usize {
+        self.texts.iter().filter(|text| Cell::read(text).is_number()).count()
+    }
+
     fn is_data(&self) -> bool {
-        self.texts.iter().filter(|text| Cell::read(text).is_number()).count() >= 2
+        self.numbers() >= 2
+    }
+
+    fn is_heading(&self) -> bool {
+        self.filled().count() >= 2 && self.filled().all(|text| matches!(Cell::read(text), Cell::Text(_)))
     }
 
     /// A first row may have no number but its time, as when a speed needs two places.
@@ -60,11 +68,9 @@ fn lines(text: &str, separator: u8) -> Vec<Line> {
 
 /// Rows of numbers above the table, such as a ball's mass and size, are told from it by being fewer.
 fn start_of_table(lines: &[Line]) -> Option<usize> {
-    let is_heading =
-        |line: &Line| line.filled().count() >= 2 && line.filled().all(|text| matches!(Cell::read(text), Cell::Text(_)));
     let first = lines.iter().position(Line::is_data)?;
     let later = (first..lines.len()).take(20).rfind(|&line| {
-        is_heading(&lines[line])
+        lines[line].is_heading()
             && lines.get(line + 1).is_some_and(Line::is_data)
             && lines.len() - line > 2 * (line - first) + 1
     });
@@ -116,7 +122,14 @@ impl Table {
         let (first, lines) = found.ok_or_else(|| {
             Error::new(file, "no row has two numbers with a comma, a semicolon or a tab between them")
         })?;
-        let first = first - lines[..first].iter().rev().take_while(|line| line.begins_with_number()).count();
+        let mut first = first - lines[..first].iter().rev().take_while(|line| line.begins_with_number()).count();
+        // A first row with a spoilt time must not pass for the headings.
+        if let [.., heading, spoilt] = &lines[..first]
+            && heading.is_heading()
+            && spoilt.numbers() > 0
+        {
+            first -= 1;
+        }
         if let Some(line) = lines.iter().find(|line| line.texts.len() > limits::COLUMNS) {
             return Err(Error::new(
                 &format!("{file}:{}", line.number),

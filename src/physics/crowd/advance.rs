@@ -4,7 +4,7 @@ use super::lanes::Motion;
 use super::movers::{Stretch, narrowed, widened};
 use super::pack::Packs;
 use super::pair::{Pair, SLOP};
-use super::report::{Report, Setting};
+use super::report::{NOTABLE, Report, Setting};
 use super::sweep::Timing;
 use super::{Layout, NONE, Workspace};
 use crate::geometry::{Frame, Vec3};
@@ -47,7 +47,7 @@ const CALMING: f32 = 0.5;
 pub struct Bench {
     packs: Packs,
     report: Report,
-    /// The pairs that bear nothing, are near, and have restitution.
+    /// The pairs that are near and have restitution, and bear no load or are rattling.
     bouncy: Vec<usize>,
     /// Sweeps in each substep of this step, besides the usual one.
     extra_sweeps: usize,
@@ -138,10 +138,13 @@ impl Share<'_> {
                 }
             };
             if is_near {
-                packs.add(pair, gaps, summaries, timing.substep);
-                if pair.is_bouncy && !pair.is_loaded() && !timing.is_imagined {
+                if pair.is_bouncy
+                    && !timing.is_imagined
+                    && (!pair.is_loaded() || pair.is_lively(setting.layout.members) && speed(0) + speed(1) > NOTABLE)
+                {
                     self.bench.bouncy.push(index);
                 }
+                packs.add(pair, gaps, summaries, timing.substep);
             } else {
                 pair.seat = NONE;
             }

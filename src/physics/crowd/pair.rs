@@ -16,6 +16,8 @@ pub const ABSENT: f32 = 1e15;
 /// Shares of the smaller body's radius: a gap that counts as none, and an overlap that is left alone.
 pub const TOUCHING: f32 = 1e-5;
 pub const SLOP: f32 = 3e-4;
+/// An overlap of this share shows that bouncing no longer holds the bodies apart.
+const CRUSHED: f32 = 0.3;
 const CENTRES: Feature = Feature::PointOnPoint { first: 0, second: 0 };
 
 /// A [`PairKey`] in less room.
@@ -55,6 +57,8 @@ pub struct Pair {
     features: [Option<Feature>; 2],
     pub is_corner: bool,
     pub is_bouncy: bool,
+    /// Roughly the share of its energy that an impact takes.
+    loss: f32,
     /// Forces, per unit of the world's typical mass.
     pub supports: [f32; 2],
     pub friction: f32,
@@ -114,6 +118,7 @@ impl Pair {
             features: [0, 1].map(|index| point(index).map(|point| point.feature)),
             is_corner: false,
             is_bouncy: coefficients.can_bounce(),
+            loss: (1.0 - coefficients.restitution + coefficients.kinetic_friction) as f32,
             supports: [0, 1].map(|index| scaled(point(index).map(|point| point.support.force.max(0.0)))),
             friction: scaled(earlier.map(|contact| contact.friction.force)),
             rolling: scaled(earlier.map(|contact| contact.rolling.force * radius)),
@@ -133,6 +138,12 @@ impl Pair {
     #[inline]
     pub fn is_loaded(&self) -> bool {
         self.supports[0] + self.supports[1] > 0.0
+    }
+
+    /// Whether a crowd of such pairs keeps rattling. Otherwise it soon settles into a pile, whose forces bounces would upset.
+    #[inline]
+    pub fn is_lively(&self, members: usize) -> bool {
+        self.loss * (members as f32) < 1.0 && self.separation > -CRUSHED * self.size
     }
 
     /// Each point's gap now. The points are found afresh if the bodies have moved by `freshness` times their size.

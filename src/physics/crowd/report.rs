@@ -16,7 +16,7 @@ use crate::physics::stepwise::NOISE;
 use crate::physics::{ContactState, Event, EventKind, Impact, State, World};
 
 /// A slower approach, slip or turn than this, in m/s, makes no event.
-const NOTABLE: f32 = 0.05;
+pub const NOTABLE: f32 = 0.05;
 /// A pair has parted once its gap is this share of its size.
 const PARTED: f32 = 0.01;
 
@@ -51,13 +51,17 @@ impl Report {
         self.slips.clear();
     }
 
-    /// Bounces a pair before the sweep that would stop it, if little else bears on its bodies, and says whether it did.
+    /// Bounces a pair before the sweep that would stop it, and says whether it did. Its bodies must be free, or lively.
     /// A rebound at the end of the step would lose the energy of every second hit within it.
     #[inline]
     pub fn bounce(&mut self, setting: &Setting, pair: &mut Pair, packs: &mut Packs, movers: &mut Stretch) -> bool {
         let (slots, (pack, lane)) = (pair.slots.map(|slot| slot as usize), packs.at_mut(pair.seat));
+        let is_lively = pair.is_lively(setting.layout.members);
+        if !is_lively && slots.iter().any(|&slot| movers.velocities[slot] != movers.unloaded[slot]) {
+            return false;
+        }
         let approaches: [f64; 2] = [0, 1].map(|point| {
-            let parting = pair.parting(point, slots.map(|slot| movers.velocities[slot]));
+            let parting = pair.parting(point, slots.map(|slot| movers.unloaded[slot]));
             let closes = parting * (setting.substep as f32) < -pack.gaps[point][lane].max(0.0);
             // This substep's kick is no part of the approach, or each bounce would be higher than the last.
             let approach = pair.parting(point, slots.map(|slot| movers.kicks[slot])) - parting;
@@ -67,19 +71,27 @@ impl Report {
             return false;
         }
         let loads = slots.map(|slot| widened(movers.velocities[slot]) - widened(movers.unloaded[slot]));
-        let weight = |side: usize| widened(movers.kicks[slots[side]]).xy().norm();
-        if (0..2).any(|side| loads[side].xy().norm() > 0.5 * weight(side) + NOISE) {
-            // The sweeps stop it, and it rebounds at the end of the step.
+        let normal = Vec2::from(pair.normal.map(f64::from));
+        let is_supported = |side: usize| {
+            let [velocity, kick] =
+                [movers.unloaded[slots[side]], movers.kicks[slots[side]]].map(|motion| widened(motion).xy());
+
+            loads[side].xy().norm() > 0.5 * kick.norm() + NOISE && (velocity - kick).dot(&normal).abs() < NOTABLE.into()
+        };
+        if (0..2).any(is_supported) {
+            // The body that is struck is not free to give way. The sweeps stop the other, and it rebounds at the end of the step.
             (0..2)
                 .for_each(|point| pack.parting[point][lane] = pack.parting[point][lane].min(-approaches[point] as f32));
             return false;
         }
+        slots.iter().for_each(|&slot| movers.velocities[slot] = movers.unloaded[slot]);
         let mut blow = Blow::new(setting.world, pair);
         blow.compress(setting.world.coefficients(pair.key().bodies), approaches, pair.belt.into(), movers.velocities);
         self.strike(setting, pair, blow, approaches, movers);
-        (0..2).for_each(|side| {
-            movers.unloaded[slots[side]] = narrowed(widened(movers.velocities[slots[side]]) - loads[side])
-        });
+        for (slot, load) in slots.into_iter().zip(loads) {
+            movers.unloaded[slot] = movers.velocities[slot];
+            movers.velocities[slot] = narrowed(widened(movers.unloaded[slot]) + load);
+        }
         pack.parting.iter_mut().for_each(|parting| parting[lane] = 0.0);
         true
     }

@@ -57,7 +57,7 @@ pub fn two_items(node: &Node) -> Result<[&Node; 2], Problem> {
         (Content::List(_), items) => {
             let problem = Problem::new(&node.origin, format!("this should have two values, not {}", items.len()));
             Err(if items.len() > 2 {
-                problem.fix("commas separate the values; decimals take a point")
+                problem.fix("scenes are two-dimensional, and decimals take a point, not a comma")
             } else {
                 problem
             })
@@ -97,6 +97,10 @@ impl<'a> Fields<'a> {
             problem.fix("move it under [world]")
         } else if is_among(&[keys::FORMAT, keys::TITLE, keys::NOTES]) {
             problem.fix("move it above the first heading")
+        } else if ["static", "fixed"].contains(&entry.key.as_str())
+            && known.iter().any(|key| key.name == keys::MOTION.name)
+        {
+            problem.fix("write `motion = \"fixed\"`")
         } else {
             problem.suggest(&entry.key, known.iter().map(|key| key.name))
         })
@@ -193,7 +197,13 @@ impl<'a> Fields<'a> {
 
     pub fn vector(&self, key: &Key) -> Result<Vec2, Problem> {
         let preset = if let Preset::Vector(x, y) = key.preset { Some(Vec2::new(x, y)) } else { None };
-        self.optional_vector(key)?.or(preset).ok_or_else(|| self.missing(key))
+        let with_example = |problem: Problem| match (preset, self.node.get(key.name).map(|node| &node.content)) {
+            (Some(usual), Some(Content::Number(_))) => {
+                problem.fix(format!("give x and y; the default is [{}, {}]", usual.x, usual.y))
+            }
+            _ => problem,
+        };
+        self.optional_vector(key).map_err(with_example)?.or(preset).ok_or_else(|| self.missing(key))
     }
 
     pub fn list_of<T>(&self, key: &Key, read: impl Fn(&'a Node) -> Result<T, Problem>) -> Result<Vec<T>, Problem> {
