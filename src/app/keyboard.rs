@@ -60,7 +60,8 @@ impl App {
     /// Tells the run which of its forces' keys are down, and returns all of them while it plays.
     fn held_force_keys(&mut self, is_typing: bool) -> Vec<Key> {
         let scene = self.scene();
-        let names = scene.0.world.bodies.iter().flat_map(|body| &body.forces).filter_map(|force| force.key.as_ref());
+        let names =
+            scene.0.world.pushed_bodies().flat_map(|(_, body)| &body.forces).filter_map(|force| force.key.as_ref());
         let named = |name: &String| Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
         let keys: Vec<(&String, Key)> = names
             .filter(|_| self.playback.is_playing && !is_typing)

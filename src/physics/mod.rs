@@ -43,4 +43,4 @@ pub use nearness::near_pairs;
 pub use overlap::{Overlap, overlaps};
 pub use state::{Activity, State};
 pub use step::Stepper;
-pub use world::{Body, Model, Settings, World};
+pub use world::{Body, Model, Settings, Summary, World};

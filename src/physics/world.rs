@@ -172,6 +172,11 @@ pub struct World {
 }
 
 impl World {
+    /// Those with forces or damping of their own, found without reading every body.
+    pub fn pushed_bodies(&self) -> impl Iterator<Item = (usize, &Body)> {
+        self.bodies.iter().enumerate().filter(|&(body, _)| self.summaries[body].is_pushed)
+    }
+
     pub fn new(settings: Settings, bodies: Vec<Body>, mut joints: Vec<Joint>) -> Self {
         let listed_joints = joints.len();
         joints.extend(joints.iter().flat_map(|joint| joint.stops(&bodies)).collect::<Vec<_>>());

@@ -2,7 +2,7 @@
 
 use super::{Pen, Picture, figures, on_screen};
 use crate::geometry::{Bounds, Frame, Shape, Vec2};
-use crate::physics::{Body, overlaps};
+use crate::physics::{Body, Summary, overlaps};
 use crate::scene::{Color, Contents, Quantity, View};
 
 /// A velocity arrow reaches as far as the body would coast in this time, in seconds.
@@ -40,21 +40,40 @@ impl Picture {
         }
     }
 
+    fn speck(&mut self, body: &Summary, frame: &Frame, color: Color) {
+        let (camera, fill) = (self.camera, self.palette.paper.mixed(color, 0.55));
+        if body.is_disc {
+            self.circle(camera.to_screen(frame.position), f64::from(body.radius) * camera.scale, fill, Pen::NONE);
+        } else {
+            let [x, y] = body.half_size.map(f64::from);
+            self.polygon(
+                [[-x, -y], [x, -y], [x, y], [-x, y]].map(|corner| camera.to_screen(frame.to_world(corner.into()))),
+                fill,
+                Pen::NONE,
+            );
+        }
+    }
+
     pub fn bodies(&mut self, scene: &Contents, frames: &[Frame], colors: &[Color], time: f64) {
-        let all =
-            || scene.world.bodies.iter().zip(frames).zip(colors).map(|((body, frame), &color)| (body, frame, color));
+        let is_speck = |summary: &Summary| {
+            frames.len() > MOST_OUTLINED
+                && summary.is_dynamic
+                && (summary.is_disc || summary.half_size[0] > 0.0)
+                && f64::from(summary.radius) * self.camera.scale < SPECK
+        };
+        let (specks, others): (Vec<usize>, Vec<usize>) =
+            (0..frames.len()).partition(|&body| is_speck(&scene.world.summaries[body]));
+        let all = || others.iter().map(|&body| (&scene.world.bodies[body], &frames[body], colors[body]));
         let is_solid_ground = |body: &Body| matches!(body.shape, Shape::Plane | Shape::Curve(_));
         for (body, frame, color) in all().filter(|(body, ..)| is_solid_ground(body)) {
             self.solid_ground(body, frame, color);
             self.surface_marks(body, frame, color, time);
         }
+        self.figures.reserve(frames.len());
+        specks.iter().for_each(|&body| self.speck(&scene.world.summaries[body], &frames[body], colors[body]));
         for (body, frame, color) in all().filter(|(body, ..)| !is_solid_ground(body)) {
             let fill = self.palette.paper.mixed(color, if body.is_dynamic() { 0.3 } else { 0.22 });
             let (centre, size) = (self.camera.to_screen(frame.position), body.radius * self.camera.scale);
-            if frames.len() > MOST_OUTLINED && size < SPECK && body.is_dynamic() {
-                self.outline(body, frame, self.palette.paper.mixed(color, 0.75), Pen::NONE);
-                continue;
-            }
             let width = if !body.shape.can_be_dynamic() {
                 3.0
             } else if size > 8.0 {
@@ -98,6 +117,10 @@ impl Picture {
 
     /// Marks the bodies that start inside each other.
     pub fn overlaps(&mut self, scene: &Contents, frames: &[Frame]) {
+        // Looking takes long in a large scene, and reading it has warned of any that would show.
+        if frames.len() > MOST_OUTLINED && scene.warnings.is_empty() {
+            return;
+        }
         let warning = self.palette.warning;
         for overlap in overlaps(&scene.world, frames).iter().filter(|overlap| overlap.depth > 1e-6).take(20) {
             let movers = overlap.pair.both().into_iter().filter(|&body| scene.world.bodies[body].is_dynamic());

@@ -30,10 +30,12 @@ struct Felt {
 
 impl Picture {
     pub fn contacts(&mut self, sample: Sample, view: &View, selected: &[usize]) {
+        let selected = &selected[..selected.len().min(4)];
+        let most = if selected.is_empty() { MOST_MARKED + 1 } else { usize::MAX };
         let loaded: Vec<_> =
-            sample.state.contacts(sample.world).filter(|contact| contact.normal_force() > 0.0).collect();
+            sample.state.contacts(sample.world).filter(|contact| contact.normal_force() > 0.0).take(most).collect();
         for contact in &loaded {
-            let is_selected = selected.iter().take(4).any(|&body| contact.key.bodies.contains(body));
+            let is_selected = selected.iter().any(|&body| contact.key.bodies.contains(body));
             if !is_selected && loaded.len() > MOST_MARKED {
                 continue;
             }

@@ -134,6 +134,10 @@ impl Picture {
             let (from, span, color) =
                 (self.camera.to_screen(acting.point), on_screen(acting.force) * scale, acting.kind.color(self.palette));
             let pen = Pen::new(color, 2.5);
+            if forces.len() > MOST_LABELLED {
+                // Other bodies crowd round it, and the arrow needs a clear edge.
+                self.arrow(from, span, Pen::new(self.palette.paper, 6.0));
+            }
             self.arrow(from, span, if acting.kind == ForceKind::Net { pen.dashed() } else { pen });
             if forces.len() <= MOST_LABELLED {
                 let size = figures::with_unit(acting.force.norm(), 3, Quantity::Force);
@@ -151,9 +155,9 @@ impl Picture {
         inputs: &Inputs,
         except: Option<usize>,
     ) {
-        let bodies = scene.world.bodies.iter().zip(frames).enumerate().filter(|(index, _)| Some(*index) != except);
+        let bodies = scene.world.pushed_bodies().filter(|(index, _)| Some(*index) != except);
         for (frame, force) in
-            bodies.flat_map(|(_, (body, frame))| body.forces.iter().map(move |force| (frame, force))).take(60)
+            bodies.flat_map(|(index, body)| body.forces.iter().map(move |force| (&frames[index], force))).take(60)
         {
             let is_acting = |time: &f64| force.push(frame, *time).is_ok_and(|push| push.force != Vec2::zeros());
             let Some(push) =

@@ -85,14 +85,14 @@ impl Palette {
     /// Each body's one colour: its own, or else grey if it is fixed, grey-green if it is driven, and the next hue if it moves.
     pub fn bodies(&self, scene: &Contents) -> Vec<Color> {
         let mut movers = 0;
-        let color = |(body, details): (&crate::physics::Body, &crate::scene::BodyDetails)| {
-            movers += usize::from(body.is_dynamic());
-            details.color.unwrap_or_else(|| match body.drive {
-                Some(_) => self.ground.mixed(self.push(), 0.6),
-                None if body.is_dynamic() => self.hue(movers - 1),
-                None => self.ground,
+        let color = |(body, details): (&crate::physics::Summary, &crate::scene::BodyDetails)| {
+            movers += usize::from(body.is_dynamic);
+            details.color.unwrap_or_else(|| match (body.is_dynamic, body.is_driven) {
+                (true, _) => self.hue(movers - 1),
+                (_, true) => self.ground.mixed(self.push(), 0.6),
+                _ => self.ground,
             })
         };
-        scene.world.bodies.iter().zip(&scene.bodies).map(color).collect()
+        scene.world.summaries.iter().zip(&scene.bodies).map(color).collect()
     }
 }

@@ -186,7 +186,7 @@ impl Contents {
     }
 
     pub fn moving_bodies(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.world.bodies.len()).filter(|&body| self.world.bodies[body].is_dynamic())
+        (0..self.world.bodies.len()).filter(|&body| self.world.summaries[body].is_dynamic)
     }
 
     /// The value of a number or formula given outside the file; `label` says where, for the error.
