@@ -53,6 +53,10 @@ impl User {
             std::thread::sleep(Duration::from_millis(2));
             self.harness.run_steps(2);
         }
+        // A question that came in the last frame has not yet been laid out, and a click would miss its buttons.
+        if self.app().files.is_asking() {
+            self.harness.run_steps(2);
+        }
         self.harness.check_accessibility();
         self
     }
