@@ -53,7 +53,7 @@ impl Sweep {
     }
 }
 
-/// `cargo test --lib sweep_benchmark -- --ignored --nocapture`
+/// `cargo test --release --lib sweep_benchmark -- --ignored --nocapture`
 #[test]
 #[ignore = "a benchmark"]
 fn sweep_benchmark() {

@@ -1,6 +1,6 @@
 //! The editor's figures. This measures and prints; it is here only to reach the editor's insides.
 //!
-//! `cargo test --lib benchmark -- --ignored --nocapture`
+//! `cargo test --release --lib benchmark -- --ignored --nocapture --test-threads 1`
 
 use std::time::{Duration, Instant};
 
